@@ -1,0 +1,1 @@
+"""Symbolic and numeric checks of the asymptotics in machine-learning theory."""

@@ -1,0 +1,1 @@
+"""Claims, the judges that decide them, and the runner."""

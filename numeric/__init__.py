@@ -1,0 +1,1 @@
+"""Numbers on mpmath and numpy. Never imports `symbolic`, whose independent witness it is."""

@@ -1,0 +1,1 @@
+"""Continual linear regression with L2 regularization: risks, optima and simulation."""

@@ -1,0 +1,1 @@
+"""Gradient descent in sketched linear regression: exact losses, optima and finite-width draws."""

@@ -1,0 +1,1 @@
+"""The Wishart core: a matrix revealed as it is queried, and the Gauss rules that it gives."""

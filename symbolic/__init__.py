@@ -1,0 +1,1 @@
+"""Exact mathematics on sympy. Never imports `numeric`, whose independent witness it is."""
