@@ -1,0 +1,53 @@
+"""A Wishart matrix that is drawn only as far as it is looked at."""
+
+import numpy as np
+
+from bigtheta.numeric.wishart.basis import Basis
+from bigtheta.numeric.wishart.batches import Array
+
+
+class LazyWishart:
+    """Independent draws of W = G Gᵀ, for a d × n standard Gaussian G, that answer up to `queries` questions.
+
+    Bartlett's decomposition is W = Σ_j ℓ_j ℓ_jᵀ over j ≤ min(n, d), where in any orthonormal basis u₁, u₂, …
+
+        ℓ_j = χ_{n−j+1} u_j + (a standard Gaussian vector projected off u₁ … u_j).
+
+    What is left of W after j columns is a Wishart matrix on the complement of u₁ … u_j, which no rotation of that
+    complement changes in law. So u_{j+1} may be chosen after seeing ℓ₁ … ℓ_j, and we choose it to bring the next query
+    x into the span. All later columns are then orthogonal to x, and W x needs none of them. The law is exact, and
+    query j costs O(d j) whatever n is. The idea is that of Lu's "Householder Dice" (arXiv 2101.07464).
+    """
+
+    def __init__(self, n: int, d: int, *, draws: int, queries: int, rng: np.random.Generator) -> None:
+        self.n, self.d, self.draws, self.rng = n, d, draws, rng
+        self.rank = min(n, d)
+        capacity = min(queries, self.rank)
+        self._basis = Basis(draws, capacity, d, rng)
+        self._columns = np.empty((capacity, draws, d))
+
+    @property
+    def columns(self) -> Array:
+        """The columns ℓ_j revealed so far, with shape (draws, j, d)."""
+        return self._columns[: self._basis.size].swapaxes(0, 1)
+
+    def reveal(self, x: Array) -> tuple[Array, Array]:
+        """Draw the next column ℓ, the last that is not orthogonal to x (of length about 1 or less): ℓ and ⟨ℓ, x⟩."""
+        j = self._basis.size
+        if j == len(self._columns):
+            raise ValueError(f"query {j + 1}: this matrix has room for {j}")
+        distance = self._basis.extend(x)
+        chi = np.sqrt(self.rng.chisquare(self.n - j, self.draws))
+        column = self.rng.standard_normal(out=self._columns[j])
+        unwanted = self._basis.coordinates(column)
+        unwanted[:, j] -= chi
+        column -= self._basis.combination(unwanted)
+        return column, chi * distance
+
+    def product(self, x: Array) -> Array:
+        """W x for each draw. x is one vector for all draws or one for each, and may depend on earlier answers."""
+        x = np.broadcast_to(x, (self.draws, self.d))
+        if self._basis.size < self.rank:
+            largest = np.abs(x).max(axis=1, keepdims=True)
+            self.reveal(x / np.where(largest > 0, largest, 1))
+        return ((self.columns @ x[:, :, None]).swapaxes(1, 2) @ self.columns)[:, 0]
