@@ -100,7 +100,7 @@ class Continual:
     def _excess(self, lam: Number, T: int, digits: int) -> Mpf:
         """K (1 − a^T) + ‖w*‖² a^T + tr Σ (2b^T − 1)/T, with K of `Resolvent.floor`.
 
-        For T ≥ 2 the sum is at least tr Σ/(8T), so its one negative term costs about a digit. A power magnifies the
+        For T ≥ 2 the sum is at least tr Σ/(16T), so its one negative term costs about a digit. A power magnifies the
         error of its base T times, hence the extra digits.
         """
         P = self._resolvent(lam, digits, extra=len(str(T)))

@@ -32,8 +32,8 @@ FEATURES: dict[str, Callable[[np.random.Generator, tuple[int, ...]], Floats]] = 
 MAX_ENTRIES = 2 * 10**8
 """The most numbers in a result, or in an array of one task: 1.6 GB."""
 
-CHUNK_ENTRIES = 2**15
-"""Runs are taken in chunks whose features have about this many entries a task."""
+CHUNK_ENTRIES = 2**13
+"""Runs are taken in chunks whose features have about this many entries a task, so that they stay in the cache."""
 
 MAX_CONDITION = 1e6
 """XXᵀ has the square of the condition number of X. Past this, the singular values of X are used instead."""
@@ -92,11 +92,12 @@ def simulate_scheme(
         # G_t = ‖w_t − w̄_t‖² + (1/t) Σ ‖w_i* − w̄_t‖², and Welford's recursion keeps w̄_t and the sum.
         average, scatter = np.zeros((len(w), d)), np.zeros(len(w))
         for t, teacher in enumerate(teachers[chunk].swapaxes(0, 1), start=1):
-            w += _step(*draw(stream, teacher), w, grid)
+            step = _step(*draw(stream, teacher), w, grid)
+            w += step
             surprise = teacher - average
             average += surprise / t
             scatter += np.vecdot(surprise, surprise) * ((t - 1) / t)
-            miss = w - average[:, None]
+            miss = np.subtract(w, average[:, None], out=step)
             result.losses[chunk, :, t - 1] = np.vecdot(miss, miss) + scatter[:, None] / t
     return result
 
@@ -110,16 +111,17 @@ def task_update(X: ArrayLike, y: ArrayLike, w: ArrayLike, lams: Grid) -> Floats:
     X, grid = shaped("X", X, ("n", "d")), _grid(lams)
     n, d = X.shape
     y, w = shaped("y", y, (n,)), np.atleast_2d(shaped("w", w, (d,), (len(grid), d)))
-    step: Floats = _step(X[None], y[None], w[None], grid)[0]
-    return w + step
+    updated: Floats = w + _step(X[None], y[None], w[None], grid)[0]
+    return updated
 
 
 def _step(X: Floats, y: Floats, w: Floats, lams: Floats) -> Floats:
     """w_t − w_{t−1} at [run, λ, :]."""
     s, U = _modes(X)
     Z = U.mT @ X
-    residuals = y[:, None] @ U - w @ Z.mT
-    step: Floats = (residuals / (s[:, None] + X.shape[-1] * lams[:, None])) @ Z
+    weights = y[:, None] @ U - w @ Z.mT
+    weights /= s[:, None] + X.shape[-1] * lams[:, None]
+    step: Floats = weights @ Z
     return step
 
 

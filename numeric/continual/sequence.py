@@ -1,7 +1,7 @@
 """Theorem 3 for a given sequence of teachers, in time linear in T.
 
-The theorem's double sum has large terms of both signs. Splitting w_t into its mean m_t and the rest gives the same value
-from terms that are all positive. With e_t = m_{t−1} − w_t*, the expected miss on meeting task t,
+The theorem's double sum has large terms of both signs. Splitting w_t into its mean m_t and the rest gives the same
+value from terms that are all positive. With e_t = m_{t−1} − w_t*, the expected miss on meeting task t,
 
     m_t = w_t* + b e_t,
     Var w_t = a Var w_{t−1} + (a − b²) ‖e_t‖² + v_z c,
@@ -40,7 +40,7 @@ def sequence_risk(
 
     risks = np.empty(a.shape)
     for i in np.ndindex(a.shape):
-        squared_misses, last_miss = _misses(b[i], jumps)
+        squared_misses, last_miss = _misses(float(b[i]), jumps)
         memory = a[i] ** np.arange(T - 1, -1, -1)
         variance = (a[i] - b[i] ** 2) * (memory @ squared_misses) + (vz * c[i] * memory.sum() if vz else 0)
         risks[i] = variance + np.sum((b[i] * last_miss - average) ** 2) + spread
