@@ -110,7 +110,7 @@ def task_update(X: ArrayLike, y: ArrayLike, w: ArrayLike, lams: Grid) -> Floats:
     """
     X, grid = shaped("X", X, ("n", "d")), _grid(lams)
     n, d = X.shape
-    y, w = shaped("y", y, (n,)), np.atleast_2d(shaped("w", w, (d,), (len(grid), d)))
+    y, w = shaped("y", y, (n,)), np.broadcast_to(shaped("w", w, (d,), (len(grid), d)), (len(grid), d))
     updated: Floats = w + _step(X[None], y[None], w[None], grid)[0]
     return updated
 
