@@ -14,7 +14,8 @@ from bigtheta.numeric.inputs import Number, real, show, whole
 from bigtheta.numeric.transfer import gaps
 from bigtheta.numeric.transfer.tuning import best_rate
 from bigtheta.numeric.wishart.batches import Array, checked_sampling
-from bigtheta.numeric.wishart.lanczos import Ensemble, Rule
+from bigtheta.numeric.wishart.gauss import Rule
+from bigtheta.numeric.wishart.lanczos import Ensemble
 
 MAX_T = 10**6
 """Rounding errors in a loss grow like T."""
@@ -83,7 +84,7 @@ class Draws:
     def linear_term(self, eta: Number | None = None) -> Array:
         """V₁(η) of Section I.2 for the same draws, by default at η_∞,T. Its mean is zero.
 
-        Each call replays the draws from their seed and asks them T more products, so it costs more than `simulate`.
+        Each call replays the draws from their seed and asks them T − 1 more products, so it costs more than `simulate`.
         """
         rate = self.eta_limit if eta is None else _rate("eta", eta)
         whole("T", self.T, at_least=1, at_most=min(MAX_STEPS, MAX_FLOATS // (2 * len(self._ensemble.b))))

@@ -8,7 +8,8 @@ import math
 import numpy as np
 
 from bigtheta.numeric.wishart.batches import Array, batches
-from bigtheta.numeric.wishart.lanczos import Ensemble, Rule
+from bigtheta.numeric.wishart.gauss import Rule
+from bigtheta.numeric.wishart.lanczos import Ensemble
 
 SERIES_RADIUS = 1 / 8
 SERIES_ORDER = 10
@@ -64,9 +65,10 @@ def linear_term(ensemble: Ensemble, eta: float, T: int) -> Array:
     start = np.sqrt(ensemble.eigenvalues / top) * (ensemble.b / largest)
     krylov = [start * _power(r / radius, i) for i in range(2 * T)]
     total = np.zeros(ensemble.draws)
-    for batch, wishart, _, _ in ensemble.runs(spare_queries=T):
+    for batch, wishart, _, _ in ensemble.runs(spare_queries=T - 1):
         for i in range(T):
-            total[batch] += (wishart.product(krylov[i]) / ensemble.n - krylov[i]) @ krylov[-1 - i]
+            ask = wishart.product if i else wishart.recall  # Σ^½ b was the first query of the Lanczos steps.
+            total[batch] += (ask(krylov[i]) / ensemble.n - krylov[i]) @ krylov[-1 - i]
     root_of_scale = largest * radius ** (T - 0.5)
     return np.asarray(-2 * (eta * top) * total * root_of_scale * root_of_scale)
 

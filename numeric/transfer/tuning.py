@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from scipy.optimize.elementwise import find_root
 
 from bigtheta.numeric.wishart.batches import Array, batches
-from bigtheta.numeric.wishart.lanczos import Rule
+from bigtheta.numeric.wishart.gauss import Rule
 
 
 def best_rate(rule: Rule, T: int) -> Array:

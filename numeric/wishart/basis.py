@@ -9,11 +9,11 @@ NEGLIGIBLE = 1e-280
 
 
 class Basis:
-    """Room for `capacity` orthonormal vectors of R^d in each draw. A batch of vectors has shape (draws, d)."""
+    """Orthonormal vectors of R^d, kept in `memory` of shape (capacity, draws, d). Arguments have shape (draws, d)."""
 
-    def __init__(self, draws: int, capacity: int, d: int, rng: np.random.Generator) -> None:
+    def __init__(self, memory: Array, rng: np.random.Generator) -> None:
         self.size = 0
-        self._vectors = np.empty((draws, capacity, d))
+        self._vectors = memory.swapaxes(0, 1)
         self._rng = rng
 
     @property
@@ -47,14 +47,16 @@ class Basis:
         """x projected off the span, and its squared length.
 
         A Gram–Schmidt pass that removes most of x leaves rounding errors that are large beside the rest, so passes
-        are repeated until one removes less than it leaves.
+        are repeated until one removes less than it leaves. In a Lanczos step nearly all that must go lies along the
+        newest vector; with that taken off first, one pass is usually enough.
         """
         if not self.size:
             return x, np.vecdot(x, x)
+        shadow = np.vecdot(self.last, x)[:, None] * self.last
+        x = np.subtract(x, shadow, out=shadow)
         while True:
             removed = self.coordinates(x)
-            shadow = self.combination(removed)
-            x = np.subtract(x, shadow, out=shadow)
+            x -= self.combination(removed)
             square = np.vecdot(x, x)
             if not (np.vecdot(removed, removed) > np.maximum(square, NEGLIGIBLE)).any():
                 return x, square

@@ -19,12 +19,17 @@ class LazyWishart:
     query j costs O(d j) whatever n is. The idea is that of Lu's "Householder Dice" (arXiv 2101.07464).
     """
 
-    def __init__(self, n: int, d: int, *, draws: int, queries: int, rng: np.random.Generator) -> None:
+    def __init__(
+        self, n: int, d: int, *, draws: int, queries: int, rng: np.random.Generator, memory: Array | None = None
+    ) -> None:
+        """`memory`, if given, is overwritten; its shape is at least (2, min(queries, n, d), draws, d)."""
         self.n, self.d, self.draws, self.rng = n, d, draws, rng
         self.rank = min(n, d)
         capacity = min(queries, self.rank)
-        self._basis = Basis(draws, capacity, d, rng)
-        self._columns = np.empty((capacity, draws, d))
+        if memory is None:
+            memory = np.empty((2, capacity, draws, d))
+        self._basis = Basis(memory[0, :capacity, :draws], rng)
+        self._columns = memory[1, :capacity, :draws]
 
     @property
     def columns(self) -> Array:
@@ -50,4 +55,8 @@ class LazyWishart:
         if self._basis.size < self.rank:
             largest = np.abs(x).max(axis=1, keepdims=True)
             self.reveal(x / np.where(largest > 0, largest, 1))
-        return ((self.columns @ x[:, :, None]).swapaxes(1, 2) @ self.columns)[:, 0]
+        return self.recall(x)
+
+    def recall(self, x: Array) -> Array:
+        """W x for an x in the span of the queries so far, which needs no new column."""
+        return ((self.columns @ x[..., None]).mT @ self.columns)[:, 0]
