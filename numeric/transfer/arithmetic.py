@@ -67,7 +67,8 @@ class Arithmetic:
 
 
 def _each(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
-    return np.frompyfunc(function, 1, 1)
+    elementwise: Callable[[Any], Any] = np.frompyfunc(function, 1, 1)
+    return elementwise
 
 
 DOUBLE = Arithmetic(float, lambda values: np.asarray(values, dtype=float), np.exp, np.log, np.log1p)

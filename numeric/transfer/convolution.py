@@ -5,14 +5,14 @@ two single sums A(n) = Σ_k a_k r_k^n, r_k = 1 − ηλ_k, as in Eq. 32. One rul
 kernel matrix is formed, and no difference r_j − r_k is ever divided by.
 """
 
+import itertools
 import math
-from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
 import gmpy2
 import numpy as np
 
-from bigtheta.numeric.transfer.arithmetic import DOUBLE, ROUNDOFF, Arithmetic, Array, Mpfr, log_abs
+from bigtheta.numeric.transfer.arithmetic import DOUBLE, LOG_ZERO, ROUNDOFF, Arithmetic, Array, Mpfr, log_abs
 from bigtheta.numeric.transfer.rules import geometric_rule
 
 BLOCK = 64
@@ -44,89 +44,60 @@ def convolve(A: Measure, B: Measure, M: int, total: int, digits: float, xp: Arit
     rule = geometric_rule(M, digits, xp)
     top = max(decay.top for decay in A + B)
     later = rule.rest + xp.number(total - M)
-    firsts = [_evaluate(a, rule.n, digits, xp) + rule.n * xp.number(a.top - top) for a in A]
-    seconds = [_evaluate(b, later, digits, xp) + later * xp.number(b.top - top) for b in B]
-    logs = np.concatenate([first + second for first in firsts for second in seconds])
+    firsts = [_evaluate(a, rule.n, top, digits, xp) for a in A]
+    seconds = [_evaluate(b, later, top, digits, xp) for b in B]
+    pairs = list(itertools.product(firsts, seconds))
     weights = np.concatenate(
         [(rule.n + 1) * (rule.plain if a.negative == b.negative else rule.alternating) for a in A for b in B]
     )
-    logs, weights = logs[weights != 0], weights[weights != 0]
-    largest = logs.max()
-    terms = weights * xp.exp(logs - largest)
+    used = weights != 0
+    level = np.concatenate([first.level + second.level for first, second in pairs])[used]
+    rest = np.concatenate([first.rest + second.rest for first, second in pairs])[used]
+    peak = np.argmax(level + rest)
+    terms = weights[used] * xp.exp((level - level[peak]) + (rest - rest[peak]))
     value = terms.sum()
-    result = log_abs(gmpy2.mpfr(value)) + largest + total * top
+    result = log_abs(gmpy2.mpfr(value)) + rest[peak] + level[peak] + total * top
     if xp is not DOUBLE:
         return result, 0.0
-    span = sum(max(abs(decay.log_weight).max() for decay in measure) for measure in (A, B)) + math.log(total + 1)
-    return result, float(ROUNDOFF * (span + 20) * abs(terms).sum() / abs(value))
+    # Errors in the weights and nodes move every term alike; those of single terms add in quadrature.
+    shared = sum(max(abs(decay.log_weight).max() for decay in measure) for measure in (A, B)) + math.log(total + 1)
+    separate = np.linalg.norm(terms / value * (abs(rest) + 8)) if rest[peak] > LOG_ZERO / 2 else 0
+    return result, float(ROUNDOFF * (shared + 3 * separate))
 
 
-def compress(decay: Decay, reach: int, digits: float, xp: Arithmetic) -> Decay:
-    """The same function of n ≤ `reach`, to `digits` digits, with crowded modes replaced by a few nodes.
+class _Logs(NamedTuple):
+    """Logarithms level + rest. The levels are whole numbers, so that adding large ones rounds nothing."""
 
-    A mode counts only while n · rate is below `depth`. The bins are so narrow that n · rate varies by at most 4 across
-    one until then, and so interpolating e^(−n · rate) at q Chebyshev points has a relative error below 2e⁴/q!.
-    """
-    q = next(q for q in range(2, 999) if math.lgamma(q + 1) > digits * math.log(10) + 5)
-    if len(decay.rate) < 50 * q:
-        return decay
-    order = np.argsort(decay.rate.astype(float), kind="stable")
-    rate, log_weight = decay.rate[order], decay.log_weight[order]
-    depth = float(log_weight.max() - log_weight[0]) + math.log(len(rate)) + digits * math.log(10) + 5
-    bins = np.floor(np.log1p(rate.astype(float) * (reach / depth)) * depth / 2)
-    sizes = np.unique(bins, return_counts=True)[1]
-    crowded = np.repeat(sizes > q, sizes)
-    if not crowded.any():
-        return decay
-
-    sizes = sizes[sizes > q]
-    starts = np.cumsum(sizes) - sizes
-    x, log_w = rate[crowded], log_weight[crowded]
-    low, high, level = (pick.reduceat(v, starts) for pick, v in ((np.minimum, x), (np.maximum, x), (np.maximum, log_w)))
-    centre, radius = (high + low) / 2, (high - low) / 2
-    t = (x - np.repeat(centre, sizes)) / np.repeat(np.where(radius > 0, radius, 1), sizes)
-    moments = [np.add.reduceat(v, starts) for v in _chebyshev(t, xp.exp(log_w - np.repeat(level, sizes)), q)]
-    points = xp.array([gmpy2.cos(gmpy2.const_pi() * (i + 0.5) / q) for i in range(q)])
-    moments[0] = moments[0] / 2
-    weights = np.array(moments).T @ np.array(list(_chebyshev(points, 0 * points + 2, q))) / q
-    nodes = centre[:, None] + radius[:, None] * points
-    return decay._replace(
-        rate=np.concatenate([rate[~crowded], nodes.ravel()]),
-        log_weight=np.concatenate([log_weight[~crowded], np.repeat(level, q)]),
-        factor=np.concatenate([decay.factor[order][~crowded], weights.ravel()]),
-    )
+    level: Array
+    rest: Array
 
 
-def _chebyshev(t: Array, factor: Array, count: int) -> Iterator[Array]:
-    """factor · T_i(t) for i < count."""
-    previous, current, twice = factor * t, factor, 2 * t
-    for _ in range(count):
-        yield current
-        previous, current = current, twice * current - previous
-
-
-def _evaluate(decay: Decay, n: Array, digits: float, xp: Arithmetic) -> Array:
-    """log Σ_i factor_i exp(log_weight_i − n · rate_i) at each n.
+def _evaluate(decay: Decay, times: Array, unit: Mpfr, digits: float, xp: Arithmetic) -> _Logs:
+    """The logarithm of the decay, divided by exp(n · unit), at each n of `times`.
 
     For a block of neighbouring n only a band of modes matters: the faster ones have died out, and the slower ones have
     hardly begun to decay and act as one mode with their mean rate.
     """
-    n, position = np.unique(n, return_inverse=True)
+    n, position = np.unique(times, return_inverse=True)
     rough_rate, rough_weight = decay.rate.astype(float), decay.log_weight.astype(float)
     depth = digits * math.log(10) + math.log(len(rough_rate)) + 2
-    logs = []
-    for start in range(0, len(n), BLOCK):
-        block = n[start : start + BLOCK]
+    levels, rests = [], []
+    size = BLOCK if xp is DOUBLE else BLOCK // 4
+    for block in np.split(n, range(size, len(n), size)) if len(rough_rate) > 1 else [n]:
         fall = float(block[-1]) * rough_rate
-        alive = rough_weight - float(block[0]) * rough_rate > (rough_weight - fall).max() - depth
+        alive = rough_weight - float(block[0]) * rough_rate >= (rough_weight - fall).max() - depth
         slow = alive & (fall < 10 ** (-digits / 2 - 1))
         rate, log_weight, factor = (column[alive & ~slow] for column in (decay.rate, decay.log_weight, decay.factor))
         if slow.any():
-            level = decay.log_weight[slow].max()
-            shares = decay.factor[slow] * xp.exp(decay.log_weight[slow] - level)
+            heaviest = decay.log_weight[slow].max()
+            shares = decay.factor[slow] * xp.exp(decay.log_weight[slow] - heaviest)
             rate = np.append(rate, shares @ decay.rate[slow] / shares.sum())
-            log_weight, factor = np.append(log_weight, level), np.append(factor, shares.sum())
-        exponents = log_weight - block[:, None] * rate
-        largest = exponents.max(axis=1)
-        logs.append(largest + xp.log(xp.exp(np.maximum(exponents - largest[:, None], -2 * depth)) @ factor))
-    return np.concatenate(logs)[position]  # type: ignore[no-any-return]
+            log_weight, factor = np.append(log_weight, heaviest), np.append(factor, shares.sum())
+        leader = np.argmax(log_weight.astype(float) - np.outer(block.astype(float), rate.astype(float)), axis=1)
+        level, lead = xp.array(np.rint(log_weight[leader].astype(float))), block * rate[leader]
+        exponents = (log_weight - level[:, None]) + (lead[:, None] - np.outer(block, rate))
+        levels.append(level)
+        rests.append(xp.log(xp.exp(np.maximum(exponents, -2 * depth)) @ factor) - lead)
+    return _Logs(
+        np.concatenate(levels)[position], np.concatenate(rests)[position] + times * xp.number(decay.top - unit)
+    )

@@ -39,7 +39,7 @@ class Model(ABC):
         return exported(self._derivative(order, _rate(eta), horizon(T), checked_digits(digits)))
 
     def eta_opt(self, T: Number, *, digits: Number = 15) -> Mpf:
-        """η_∞,T, the minimiser of the loss over η ≥ 0. It carries about log₁₀ T more digits, for the gap to the edge."""
+        """η_∞,T, the minimiser of the loss over η ≥ 0. It carries log₁₀ T more digits, for the gap to the edge."""
         T, digits = horizon(T), checked_digits(digits)
         eta, error = self._optimum(T, digits)
         resolved = _log10(eta / error) if error else digits + math.log10(T)

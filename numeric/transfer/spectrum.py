@@ -1,8 +1,8 @@
 """A model with finitely many modes, given by the user or cut from a power law."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from gmpy2 import mpq
@@ -10,12 +10,15 @@ from numpy.typing import NDArray
 
 from bigtheta.numeric.inputs import Number
 from bigtheta.numeric.transfer.arithmetic import Arithmetic, Mpfr, Mpq, working
-from bigtheta.numeric.transfer.convolution import Measure, compress
-from bigtheta.numeric.transfer.draws import Draws, simulate
+from bigtheta.numeric.transfer.compression import compress
+from bigtheta.numeric.transfer.convolution import Measure
 from bigtheta.numeric.transfer.entries import Entries, Powers, literal, read
 from bigtheta.numeric.transfer.mode_sums import decay, log_sum
 from bigtheta.numeric.transfer.model import Model
 from bigtheta.numeric.transfer.modes import Modes
+
+if TYPE_CHECKING:
+    from bigtheta.numeric.transfer.draws import Draws
 
 EXACT_WORK = 10**4
 """A sum is tested for being exactly zero while modes × power stays below this."""
@@ -48,9 +51,11 @@ class Spectrum(Model):
         return self._columns[1].floats
 
     def simulate(
-        self, n: Number, T: Number, draws: Number = 256, seed: int = 0, bounds: tuple[Number, Number] | None = None
-    ) -> Draws:
+        self, n: Number, T: Number, draws: Number = 256, seed: Number = 0, bounds: Sequence[Number] | None = None
+    ) -> "Draws":
         """Draw sketches of width n, and tune the learning rate of each over η ≥ 0, or within `bounds`."""
+        from bigtheta.numeric.transfer.draws import simulate  # imports scipy, which the sums do not need
+
         eta_opt = float(self.eta_opt(T))
         return simulate(
             self.eigenvalues, self.weights, eta_opt=eta_opt, n=n, T=T, draws=draws, seed=seed, bounds=bounds
