@@ -116,7 +116,7 @@ def simulate(
     limit = Rule(eigenvalues[b > 0], b[b > 0])
     _check_scales(eigenvalues, limit)
     eta_limit = min(max(eta_opt, low), high)
-    steps = min(n, len(b), _steps_to_converge(limit, eta_limit, T))
+    steps = min(n, len(b), _steps_to_converge(limit, eta_opt, T))
     _check_sizes(steps, len(b), T, draws)
 
     ensemble = Ensemble(eigenvalues, b, n, steps, draws, seed)
