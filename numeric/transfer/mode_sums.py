@@ -66,9 +66,11 @@ def decay(modes: Modes, side: Side, j: int, weighted: bool, eta: Mpq, reach: int
     if xp is DOUBLE:
         mantissa, exponent = modes.rough_coefficients(side.modes, j, weighted)
         log_weight = np.log(mantissa) + exponent * math.log(2)
-        rate = float(top) - side.log_r
-        # An error in a rate is multiplied by n, for as long as the mode is alive.
-        error = ROUNDOFF * (side.gain + abs(side.log_r))
+        rate = (float(top) - side.log_r) + float(top - float(top))
+        # An error in a rate is multiplied by n for as long as the mode is alive. The modes ahead of it live longer,
+        # and dilute it: independent errors add in quadrature.
+        dilution = np.exp((log_weight - np.logaddexp.accumulate(log_weight)) / 2)
+        error = ROUNDOFF * (side.gain + abs(side.log_r)) * np.maximum(dilution, 0.01)
         lifetime = 30 + np.maximum(log_weight - log_weight[0], 0)
         redo = (error * reach > 1e-12) & (error * lifetime > 1e-12 * rate) | (side.gain > 1e9) | (rate <= 0)
         rate[redo] = exact_rates(side.modes[redo])

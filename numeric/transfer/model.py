@@ -29,6 +29,8 @@ CACHED_OPTIMA = 1024
 class Model(ABC):
     """Gradient descent at infinite width. Results are `mpmath.mpf` with relative error at most 10^(1 − digits)."""
 
+    _max_double_sum_rate: int | None = None
+
     def loss(self, eta: Number, T: Number, *, digits: Number = 15) -> Mpf:
         """L_∞,T(η) = ½ Σ b_k² (1 − ηλ_k)^2T, for any η ≥ 0."""
         return exported(self._derivative(0, _rate(eta), horizon(T), checked_digits(digits)))
@@ -137,7 +139,7 @@ class Model(ABC):
         return T * (2 * T - 1) * _resolve("curvature", curvature, digits, lambda: False)
 
     def _double_sum(self, formula: double_sums.Formula, T: int, eta: Number | None, digits: int) -> Mpf:
-        given = None if eta is None else Optimum(_rate(eta), mpq(0))
+        given = None if eta is None else Optimum(_rate(eta, at_most=self._max_double_sum_rate), mpq(0))
         sums = double_sums.Sums(self._sum, self._measure)
         return double_sums.settle(formula, sums, T, lambda accuracy: given or self._optimum(T, accuracy), digits)
 
@@ -161,8 +163,8 @@ class Model(ABC):
         self.__setattr__(name, None)
 
 
-def _rate(eta: Number) -> Mpq:
-    return mpq(real("eta", eta, at_least=0))
+def _rate(eta: Number, *, at_most: int | None = None) -> Mpq:
+    return mpq(real("eta", eta, at_least=0, at_most=at_most))
 
 
 def _log10(x: Mpq) -> float:

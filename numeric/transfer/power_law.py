@@ -7,7 +7,7 @@ import gmpy2
 import numpy as np
 from gmpy2 import mpfr, mpq
 
-from bigtheta.numeric.inputs import MAX_HORIZON, Number, real, show, whole
+from bigtheta.numeric.inputs import MAX_HORIZON, Number, real, whole
 from bigtheta.numeric.precision import Mpf, checked_digits, context, exported
 from bigtheta.numeric.transfer.arithmetic import LOG_ZERO, Arithmetic, Mpfr, Mpq, log_abs, log_add, to_mpf, working
 from bigtheta.numeric.transfer.convolution import Decay, Measure
@@ -57,6 +57,7 @@ class PowerLaw(Model):
         d = whole("d", d, at_least=1, at_most=MAX_MODES)
         return Spectrum(Powers(self.alpha, d), Powers(self.beta, d))
 
+    _max_double_sum_rate = 2
     _largest = mpq(1)
     _support = mpq(1), mpq(0)
 
@@ -73,8 +74,6 @@ class PowerLaw(Model):
             return nothing, first + gmpy2.log1p(-tail if m % 2 else tail)
 
     def _measure(self, j: int, weighted: bool, eta: Mpq, reach: int, digits: float, xp: Arithmetic) -> Measure:
-        if eta > 2:
-            raise ValueError(f"eta = {show(float(eta))}: must be at least 0 and at most 2, the stable range")
         alpha = xp.number(mpq(self.alpha))
         p = mpq(weighted * self.beta + j * self.alpha - 1) / mpq(self.alpha)
         log_k, log_weight = power_rule(alpha, xp.number(p), float(gmpy2.log1p(reach * eta)), digits, xp)
