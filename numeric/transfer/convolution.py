@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 import gmpy2
 import numpy as np
 
-from bigtheta.numeric.transfer.arithmetic import DOUBLE, LOG_ZERO, ROUNDOFF, Arithmetic, Array, Mpfr, log_abs
+from bigtheta.numeric.transfer.arithmetic import DOUBLE, LOG_ZERO, ROUNDOFF, Arithmetic, Array, Mpfr, log_abs, working
 from bigtheta.numeric.transfer.rules import geometric_rule
 
 BLOCK = 64
@@ -39,7 +39,7 @@ Measure: TypeAlias = list[Decay]
 def convolve(A: Measure, B: Measure, M: int, total: int, digits: float, xp: Arithmetic) -> tuple[Mpfr, float]:
     """log Σ_{n=0}^M (n + 1) A(n) B(total − n) for an even total ≥ M, and a bound on its rounding error.
 
-    The sum must be positive. Call it within a `working` precision for the power `total`.
+    The sum must be positive. Call it within a `working` precision of `digits` digits.
     """
     rule = geometric_rule(M, digits, xp)
     top = max(decay.top for decay in A + B)
@@ -56,7 +56,8 @@ def convolve(A: Measure, B: Measure, M: int, total: int, digits: float, xp: Arit
     peak = np.argmax(level + rest)
     terms = weights[used] * xp.exp((level - level[peak]) + (rest - rest[peak]))
     value = terms.sum()
-    result = log_abs(gmpy2.mpfr(value)) + rest[peak] + level[peak] + total * top
+    with working(digits, total):
+        result = log_abs(gmpy2.mpfr(value)) + rest[peak] + level[peak] + total * top
     if xp is not DOUBLE:
         return result, 0.0
     # Errors in the weights and nodes move every term alike; those of single terms add in quadrature.

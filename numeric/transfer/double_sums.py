@@ -13,7 +13,7 @@ import numpy as np
 
 from bigtheta.numeric.inputs import Number, show
 from bigtheta.numeric.precision import Mpf, checked_digits, context, rounded
-from bigtheta.numeric.transfer.arithmetic import DOUBLE, MULTIPLE, Arithmetic, Mpq, from_log, working
+from bigtheta.numeric.transfer.arithmetic import DOUBLE, LOG_ZERO, MULTIPLE, Arithmetic, Mpq, from_log, working
 from bigtheta.numeric.transfer.convolution import Measure, convolve
 from bigtheta.numeric.transfer.optimum import Optimum
 
@@ -52,11 +52,11 @@ class Evaluation:
             first = second = self.sums.measure(1, True, self.rate, total, self.digits, self.xp)
             if (j, weighted) != (1, True):
                 second = self.sums.measure(j, weighted, self.rate, total, self.digits, self.xp)
-            ctx = context(math.ceil(self.digits))
-            if not first:
-                return ctx.zero
-            log, self.rounding = convolve(first, second, M, total, self.digits, self.xp)
-            return from_log(ctx, log)
+            log = LOG_ZERO
+            if first:
+                with working(self.digits):
+                    log, self.rounding = convolve(first, second, M, total, self.digits, self.xp)
+        return from_log(context(math.ceil(self.digits)), log)
 
 
 Formula: TypeAlias = Callable[[Evaluation, int], list[Mpf]]

@@ -50,7 +50,7 @@ def power_sum(alpha: Mpq, u: Mpq, m: int, eta: Mpq, digits: float) -> Mpfr:
             if k >= attempt and is_smooth(k, y, 1.5):
                 integral = f * k / a * _integral(p, m, y, tolerance)
                 allowed += tolerance * integral if eta <= 2 else 0
-                correction = _correction(a, minus_u, m, y, k, allowed / abs(f))
+                correction = _correction(a, minus_u, m, y, k, allowed / abs(f), int(digits) + 16)
                 if correction is not None:
                     return total + integral + f * correction
                 attempt = k + k // 2
@@ -87,8 +87,8 @@ def _integral(p: Mpfr, m: int, y: Mpfr, tolerance: Mpfr) -> Mpfr:
     return total
 
 
-def _correction(alpha: Mpfr, minus_u: Mpfr, m: int, y: Mpfr, N: int, tolerance: Mpfr) -> Mpfr | None:
-    """(Σ_{k≥N} f − ∫_N^∞ f) / f(N) by Euler–Maclaurin, or None if the series does not reach the tolerance.
+def _correction(alpha: Mpfr, minus_u: Mpfr, m: int, y: Mpfr, N: int, tolerance: Mpfr, order: int) -> Mpfr | None:
+    """(Σ_{k≥N} f − ∫_N^∞ f) / f(N) by Euler–Maclaurin, or None if it is not within tolerance by the given order.
 
     The Taylor coefficients of f(N + t) / f(N) follow from f′ = f · (m r′/r − u/(N + t)), where r = 1 − η (N + t)^-α.
     """
@@ -98,7 +98,7 @@ def _correction(alpha: Mpfr, minus_u: Mpfr, m: int, y: Mpfr, N: int, tolerance: 
     f = [mpfr(1)]
     pole = minus_u / N
     total, last = mpfr(0.5), gmpy2.inf()
-    for n in range(1, 3 * N):
+    for n in range(1, order):
         log_slope.append(n * r[-1] - sum(map(mul, r, reversed(log_slope))))
         slope.append(m * log_slope[-1] + pole)
         f.append(sum(map(mul, slope, reversed(f))) / n)
