@@ -1,0 +1,1 @@
+"""General exact machinery: rational functions, signs, sums and series. It knows neither paper."""

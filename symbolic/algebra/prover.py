@@ -1,0 +1,216 @@
+"""Prove that an expression is zero, or has one sign, over a whole domain.
+
+Each symbol is written as a rational function of a new variable that ranges over (0, ∞). Square roots of quadratics go
+by Euler's substitution, and every other irrational term becomes one more variable. What is left is a rational function
+on the positive orthant: it is zero if its numerator is, and it has a sign if each factor has coefficients of one sign.
+Both tests are sound and neither is complete, so a failure to prove refutes nothing. Statements are understood where
+their terms are defined.
+"""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import mul
+from typing import TypeVar
+
+import sympy as sp
+
+from bigtheta.symbolic.algebra.ranges import Ranges, completed, faces
+from bigtheta.symbolic.algebra.ratio import Expr, Field, Polynomial, Ratio, Unsupported
+
+Signs = frozenset[int]
+"""The signs that an expression may take, out of −1, 0 and 1."""
+POSITIVE, NEGATIVE, ZERO, ANY = Signs({1}), Signs({-1}), Signs({0}), Signs({-1, 0, 1})
+
+_MAX_SUBSTITUTIONS = 4
+_Answer = TypeVar("_Answer")
+
+
+def is_zero(expr: Expr, ranges: Ranges | None = None) -> bool:
+    """True if `expr` is proved to vanish over the ranges of its symbols."""
+    return all(_on_faces(expr, ranges or {}, lambda field: not field.convert(expr), False))
+
+
+def signs(expr: Expr, ranges: Ranges | None = None) -> Signs:
+    """A set that is proved to hold every sign that `expr` takes over the ranges of its symbols."""
+    return Signs().union(*_on_faces(expr, ranges or {}, lambda field: field.signs(field.convert(expr)), ANY))
+
+
+def _on_faces(expr: Expr, ranges: Ranges, ask: Callable[["_Orthant"], _Answer], unknown: _Answer) -> list[_Answer]:
+    answers = []
+    for held, free in faces(completed(expr.free_symbols, ranges)):
+        images = _onto_orthant(free)
+        images |= {symbol: end.xreplace(images) for symbol, end in held.items()}
+        answer = unknown
+        for _ in range(_MAX_SUBSTITUTIONS + 1):
+            try:
+                answer = ask(_Orthant(Field.size_for(expr) + len(images), images))
+            except _Substitute as change:
+                images = {symbol: image.xreplace(change.rule) for symbol, image in images.items()}
+                continue
+            except Unsupported:
+                pass
+            break
+        answers.append(answer)
+        if answer == unknown:
+            break
+    return answers
+
+
+def _onto_orthant(ranges: Ranges) -> dict[Expr, Expr]:
+    images: dict[Expr, Expr] = {}
+    for symbol, span in ranges.items():
+        low, high, x = span.start.xreplace(images), span.end.xreplace(images), sp.Dummy(positive=True)
+        if low == -sp.oo:
+            images[symbol] = sp.Dummy() if high == sp.oo else high - x
+        else:
+            images[symbol] = low + x if high == sp.oo else (low + high * x) / (1 + x)
+    return images
+
+
+class _Substitute(Exception):
+    """Start again after a change of variable that maps (0, ∞) onto itself."""
+
+    def __init__(self, rule: dict[Expr, Expr]) -> None:
+        self.rule = rule
+
+
+class _Orthant(Field):
+    """A field whose generators are positive, unless their atom says otherwise."""
+
+    def __init__(self, size: int, images: dict[Expr, Expr]) -> None:
+        super().__init__(size)
+        self.images = images
+        self.variables = set().union(*(image.free_symbols for image in images.values()))
+
+    def signs(self, ratio: Ratio) -> Signs:
+        if not ratio:
+            return ZERO
+        result = POSITIVE
+        for polynomial in (ratio.num, ratio.den):
+            found = self._coefficient_signs(polynomial)
+            if len(found) > 1:
+                constant, factors = polynomial.factor()
+                found = POSITIVE if constant > 0 else NEGATIVE
+                for factor, k in factors:
+                    found = Signs(s * t ** int(k) for s in found for t in self._coefficient_signs(factor))
+            result = Signs(s * t for s in result for t in found)
+        return result
+
+    def _coefficient_signs(self, polynomial: Polynomial) -> Signs:
+        found = Signs(1 if c > 0 else -1 for c in polynomial.coeffs())
+        unsigned = [i for i, atom in enumerate(self.atoms) if not atom.is_positive]
+        powers = [[monomial[i] for i in unsigned] for monomial in polynomial.monoms()] if unsigned else [[]]
+        if len(found) > 1 or any(k % 2 for monomial in powers for k in monomial):
+            return ANY
+        return found | ZERO if all(map(any, powers)) else found
+
+    def leaf(self, expr: Expr) -> Ratio:
+        if expr.is_Symbol or expr.is_NumberSymbol:
+            return self.convert(self.images[expr]) if expr in self.images else self.generator(expr)
+        if expr.is_Pow or isinstance(expr, sp.exp):
+            return self._power(*expr.as_base_exp())
+        if isinstance(expr, sp.Abs):
+            return self._absolute(self.convert(expr.args[0]))
+        if isinstance(expr, sp.Max | sp.Min):
+            wrong = -1 if isinstance(expr, sp.Max) else 1
+            for value in (values := [self.convert(argument) for argument in expr.args]):
+                if all(wrong not in self.signs(value - other) for other in values):
+                    return value
+        elif isinstance(expr, sp.Piecewise):
+            for value, condition in expr.args:
+                if self._is_true(condition):
+                    return self.convert(value)
+        elif isinstance(expr, sp.Function) and all(isinstance(argument, sp.Expr) for argument in expr.args):
+            return self._function(expr)
+        raise Unsupported(f"cannot resolve {expr}")
+
+    def _is_true(self, condition: Expr) -> bool:
+        if condition is sp.true:
+            return True
+        if condition.is_Relational:
+            answers = {bool(condition.func(s, 0)) for s in self.signs(self.convert(condition.lhs - condition.rhs))}
+            if len(answers) == 1:
+                return answers.pop()
+        raise Unsupported(f"cannot decide {condition}")
+
+    def _absolute(self, value: Ratio) -> Ratio:
+        found = self.signs(value)
+        if found >= {-1, 1}:
+            raise Unsupported("an absolute value of unknown sign")
+        return -value if -1 in found else value
+
+    def _function(self, expr: Expr) -> Ratio:
+        if isinstance(expr, sp.gamma):  # Γ(x + 1) = x Γ(x)
+            shift, rest = sp.expand(expr.args[0]).as_coeff_Add()
+            if shift.is_Rational and rest and (whole := sp.floor(shift)):
+                return self.convert(sp.gamma(rest + shift - whole) * sp.rf(rest + shift - whole, whole))
+        if isinstance(expr, sp.binomial) and expr.args[1].is_Integer:
+            return self.convert(sp.expand_func(expr))
+        arguments = [self.convert(argument) for argument in expr.args]
+        found = ANY
+        if isinstance(expr, sp.log) and self.signs(arguments[0]) == POSITIVE:
+            found = self.signs(arguments[0] - self.one)
+        elif isinstance(expr, sp.gamma) and self.signs(arguments[0]) == POSITIVE:
+            found = POSITIVE
+        key = (expr.func, *(argument.key() for argument in arguments))
+        if len(found) > 1:
+            return self.generator(sp.Dummy(), key)
+        return self.constant(*found) * self.generator(sp.Dummy(positive=True), key)
+
+    def _power(self, base_expr: Expr, exponent: Expr) -> Ratio:
+        base = self.convert(base_expr)
+        if not base and self.signs(self.convert(exponent)) == POSITIVE:
+            return base
+        if (number := base.rational()) is not None and number > 0:
+            primes = sp.factorrat(number, limit=1000).items()
+            return reduce(mul, (self._split_power(self.constant(p), k * exponent) for p, k in primes), self.one)
+        if base_expr.is_Mul and all(self.signs(self.convert(factor)) == POSITIVE for factor in base_expr.args):
+            return reduce(mul, (self.convert(factor**exponent) for factor in base_expr.args))
+        if self.signs(base) != POSITIVE and not (base and exponent.is_integer):
+            raise Unsupported(f"{base_expr} is not known to be positive")
+        return self._split_power(base, exponent)
+
+    def _split_power(self, base: Ratio, exponent: Expr) -> Ratio:
+        """x^(2T − 1) becomes (x^T)²/x, with x^T a new variable that keeps its side of 1."""
+        result, constant = self.one, sp.S.Zero
+        for term in sp.Add.make_args(sp.expand(exponent)):
+            coefficient, rest = term.as_coeff_Mul(rational=True)
+            unit = self.convert(rest / coefficient.q)
+            if (number := unit.rational()) is not None:
+                constant += number * coefficient.p
+                continue
+            positive = self.signs(base) == POSITIVE
+            if not (positive or term.is_integer):
+                raise Unsupported("a fractional power of a number that may be negative")
+            power = self.generator(sp.Dummy(positive=positive or None), ("power", base.key(), unit.key()))
+            side = {s * t for s in self.signs(base - self.one) for t in self.signs(unit)}
+            if positive and len(side) == 1:
+                power = (self.one + power) ** side.pop()
+            result *= power ** int(coefficient.p)
+        return result * self._root(base, int(constant.q)) ** int(constant.p)
+
+    def _root(self, base: Ratio, degree: int) -> Ratio:
+        if degree == 1:
+            return base
+        root = self.one
+        if degree == 2:
+            root, base = self.square_root(base, self._absolute)
+            if base.rational() == 1:
+                return root
+            self._rationalise(base.num)
+        return root * self.generator(sp.Dummy(positive=True), ("root", base.key(), degree))
+
+    def _rationalise(self, radicand: Polynomial) -> None:
+        """Euler: for R = A²x² + Bx + C², t = Ax + √R − C runs over (0, ∞) with x, and x is rational in t."""
+        for i, (x, degree) in enumerate(zip(self.atoms, radicand.degrees(), strict=False)):
+            if x not in self.variables or not x.is_positive or degree not in (1, 2):
+                continue
+            slope = radicand.derivative(i)
+            parts = [self.polynomial(p.subs({i: 0})) for p in (slope.derivative(i) / 2, slope, radicand)]
+            if any(-1 in self.signs(part) for part in parts):
+                continue
+            roots = [self.square_root(part, self._absolute) if part else (part, self.one) for part in parts[::2]]
+            A, B, C = map(self.expression, (roots[0][0], parts[1], roots[1][0]))
+            if all(rest.rational() == 1 for _, rest in roots) and sp.Tuple(A, B, C).free_symbols <= self.variables:
+                t = sp.Dummy(positive=True)
+                raise _Substitute({x: t * (t + 2 * C) / (B + 2 * A * (t + C))})

@@ -1,0 +1,1 @@
+"""Derivations for continual linear regression with L2 regularization."""

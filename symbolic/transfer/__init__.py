@@ -1,0 +1,1 @@
+"""Derivations for gradient descent in sketched linear regression."""
