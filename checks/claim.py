@@ -1,0 +1,60 @@
+"""The record of one statement, which the command line and pytest both read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Literal
+
+from bigtheta.checks.forms import Part
+from bigtheta.checks.results import Verdict
+from bigtheta.symbolic.derivation import Derivation
+
+CONSEQUENCES = ("changes a result", "missing hypothesis", "slip")
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What a false statement should say, and what follows from the error."""
+
+    text: str
+    statement: Sequence[Part]
+    _: KW_ONLY
+    consequence: Literal["changes a result", "missing hypothesis", "slip"]
+    """A slip changes nothing, and may belong to our copy of the paper."""
+
+    def __post_init__(self) -> None:
+        _check_parts("a correction", self.statement)
+        if self.consequence not in CONSEQUENCES:
+            raise ValueError(f"consequence = {self.consequence!r}: must be one of {CONSEQUENCES}")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A statement as printed. It is on record as failing if it has a correction, and as holding otherwise."""
+
+    id: str
+    title: str
+    statement: Sequence[Part] = ()
+    _: KW_ONLY
+    hypotheses: str = ""
+    rests_on: Sequence[str] = ()
+    derivations: Sequence[Callable[[], Derivation]] = ()
+    correction: Correction | None = None
+    unchecked: str = ""
+    """Why no machine can test it; then the statement is empty."""
+
+    def __post_init__(self) -> None:
+        if not self.unchecked:
+            _check_parts(self.id, self.statement)
+        elif self.statement or self.correction:
+            raise ValueError(f"{self.id}: an unchecked claim has no statement and no correction")
+
+    @property
+    def on_record(self) -> Verdict:
+        if self.unchecked:
+            return Verdict.UNCHECKED
+        return Verdict.FAILS if self.correction else Verdict.HOLDS
+
+
+def _check_parts(owner: str, statement: Sequence[Part]) -> None:
+    if not (isinstance(statement, Sequence) and statement and all(isinstance(part, Part) for part in statement)):
+        raise ValueError(f"{owner}: the statement must be a list of one or more parts, such as [Identity(x, y)]")

@@ -1,0 +1,150 @@
+"""The forms that a part of a statement can take. Each has one judge and one mutator, and prints itself."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from typing import ClassVar, Literal, TypeAlias
+
+import sympy as sp
+
+from bigtheta.checks.domain import Where
+from bigtheta.checks.quantity import exact_number
+from bigtheta.symbolic.algebra.ratio import Expr
+
+POWER, LOG_POWER = sp.symbols("power log_power")
+"""The exponents p and q of x^p log^q x, for `Rate.report`."""
+
+
+@dataclass(frozen=True)
+class _Form:
+    _: KW_ONLY
+    where: Where = field(default_factory=dict)
+    label: str = ""
+    """Which equation or clause of the statement this is."""
+
+    _LEAVES: ClassVar[tuple[str, ...]] = ()
+    _CHOICES: ClassVar[Mapping[str, tuple[object, ...]]] = {}
+
+    def __post_init__(self) -> None:
+        for name in self._LEAVES:
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, exact_number(getattr(self, name)))
+        for name, allowed in self._CHOICES.items():
+            if (value := getattr(self, name)) not in allowed:
+                raise ValueError(f"{type(self).__name__}: {name} = {value!r}: must be one of {allowed}")
+
+
+@dataclass(frozen=True)
+class Identity(_Form):
+    """lhs = rhs, between numbers or between matrices."""
+
+    lhs: Expr
+    rhs: Expr
+
+    _LEAVES = ("lhs", "rhs")
+
+    def __str__(self) -> str:
+        return f"{self.lhs} = {self.rhs}"
+
+
+@dataclass(frozen=True)
+class Inequality(_Form):
+    """lhs < rhs, and the like."""
+
+    lhs: Expr
+    relation: Literal["<", "<=", ">", ">="]
+    rhs: Expr
+
+    _LEAVES = ("lhs", "rhs")
+    _CHOICES: ClassVar = {"relation": ("<", "<=", ">", ">=")}
+
+    def __str__(self) -> str:
+        return f"{self.lhs} {self.relation} {self.rhs}"
+
+
+@dataclass(frozen=True)
+class Series(_Form):
+    """lhs = terms + O(remainder) as the variable tends to ∞, or to 0 from above. The remainder is a power of it."""
+
+    lhs: Expr
+    terms: Expr
+    remainder: Expr
+    variable: Expr
+    to: Expr = sp.oo
+
+    _LEAVES = ("lhs", "terms", "remainder", "to")
+    _CHOICES: ClassVar = {"to": (sp.oo, 0)}
+
+    def __str__(self) -> str:
+        terms = f"{self.terms} + " if self.terms != 0 else ""
+        return f"{self.lhs} = {terms}O({self.remainder}) as {self.variable} -> {self.to}"
+
+
+@dataclass(frozen=True)
+class Rate(_Form):
+    """lhs ~ rate, or lhs = O, o, Θ or Ω of it, as the variable tends to ∞, or to 0 from above."""
+
+    lhs: Expr
+    relation: Literal["~", "Theta", "O", "o", "Omega"]
+    rate: Expr
+    variable: Expr
+    to: Expr = sp.oo
+    _: KW_ONLY
+    upto: float = 1e100
+    """How far the variable (or its inverse) can be taken."""
+    report: Mapping[str, Expr] = field(default_factory=lambda: {"power": POWER, "log_power": LOG_POWER})
+    """The fitted figures to show, in terms of the exponents of lhs."""
+    derived: Expr | None = None
+    """A leading term of lhs from a formal derivation. If the numbers confirm it too, the evidence is `formal`."""
+
+    _LEAVES = ("lhs", "rate", "to", "derived")
+    _CHOICES: ClassVar = {"relation": ("~", "Theta", "O", "o", "Omega"), "to": (sp.oo, 0)}
+
+    def __str__(self) -> str:
+        claim = f"~ {self.rate}" if self.relation == "~" else f"= {self.relation}({self.rate})"
+        return f"{self.lhs} {claim} as {self.variable} -> {self.to}"
+
+
+@dataclass(frozen=True)
+class RandomRate(_Form):
+    """A random lhs is O, o or Θ of the rate as the variable tends to ∞: in probability, or in L²."""
+
+    lhs: Expr
+    relation: Literal["Theta", "O", "o"]
+    rate: Expr
+    variable: Expr
+    _: KW_ONLY
+    sense: Literal["p", "L2"] = "p"
+    sizes: tuple[int, int, int] = (10**4, 10**8, 10**12)
+    """The three values of the variable at which to simulate."""
+
+    _LEAVES = ("lhs", "rate")
+    _CHOICES: ClassVar = {"relation": ("Theta", "O", "o"), "sense": ("p", "L2")}
+
+    def __str__(self) -> str:
+        return f"{self.lhs} = {self.relation}_{self.sense}({self.rate}) as {self.variable} -> oo"
+
+
+@dataclass(frozen=True)
+class Law(_Form):
+    """A random lhs has this mean; with a variance, that too; and if `normal`, the shape of a normal law."""
+
+    lhs: Expr
+    mean: Expr
+    variance: Expr | None = None
+    _: KW_ONLY
+    normal: bool = False
+
+    _LEAVES = ("lhs", "mean", "variance")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.normal and self.variance is None:
+            raise ValueError("Law: a normal law needs a variance")
+
+    def __str__(self) -> str:
+        if self.normal:
+            return f"{self.lhs} => N({self.mean}, {self.variance})"
+        return f"E[{self.lhs}] = {self.mean}" + ("" if self.variance is None else f", with variance {self.variance}")
+
+
+Part: TypeAlias = Identity | Inequality | Series | Rate | RandomRate | Law

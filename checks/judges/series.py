@@ -1,0 +1,72 @@
+"""The judge of expansions: exact for algebraic expressions, on each face of the domain; numeric for the rest."""
+
+import sympy as sp
+
+from bigtheta.checks.domain import Domain, Point, describe, samples
+from bigtheta.checks.evaluation import accurate
+from bigtheta.checks.forms import Rate, Series
+from bigtheta.checks.judges import rate
+from bigtheta.checks.judges.cases import as_text, over_cases
+from bigtheta.checks.quantity import unfolded
+from bigtheta.checks.results import Evidence, Finding, Settings, Verdict
+from bigtheta.symbolic.algebra.prover import is_zero
+from bigtheta.symbolic.algebra.ranges import Ranges, completed, faces
+from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.algebra.series import expand
+
+_LOOK_AHEAD = 3
+"""Orders past the remainder in which to look for the first term left out."""
+
+
+def judge(part: Series, domain: Domain, settings: Settings) -> Finding:
+    x = part.variable
+    as_rate = Rate(part.lhs - part.terms, "O", part.remainder, x, part.to, report={})
+
+    def decide(point: Point) -> Finding:
+        ratio = unfolded((part.lhs - part.terms) / part.remainder, point)
+        ranges = completed(ratio.free_symbols - {x}, domain.ranges_at(point))
+        try:
+            finding = _expanded(part, ratio, ranges, Evidence.EXACT if domain.is_whole else Evidence.CERTIFIED)
+        except Unsupported:
+            if ranges:
+                raise
+            return rate.decide(as_rate, point)
+        (witness,) = samples(set(ranges), ranges, 1)
+        numbers = {symbol: value.xreplace(witness) for symbol, value in point.items()} | witness
+        if finding.verdict == Verdict.HOLDS and finding.slack is not None:
+            if rate.decide(as_rate, numbers).verdict == Verdict.FAILS:
+                raise Unsupported(f"the expansion and the values at {describe(witness)} disagree; please report this")
+        return finding
+
+    return over_cases(domain, decide)
+
+
+def _expanded(part: Series, ratio: Expr, ranges: Ranges, evidence: Evidence) -> Finding:
+    """The statement holds if (lhs − terms)/remainder has no growing term."""
+    x, growth = part.variable, 1 if part.to == sp.oo else -1
+    slack, detail = None, ""
+    for held, free in faces(ranges):
+        terms = expand(ratio.xreplace(held), x, at=part.to, order=_LOOK_AHEAD, ranges=free).terms
+        for power, coefficient in terms:
+            if is_zero(coefficient, free):
+                continue
+            term = sp.factor(coefficient) * sp.powsimp(x**power * part.remainder)
+            if power * growth > 0:
+                point = _nonzero_at(coefficient, free)
+                point = {symbol: end.xreplace(point) for symbol, end in held.items()} | point
+                where = f"at {describe(held)}, " if held else ""
+                return Finding(Verdict.FAILS, Evidence.EXACT, f"{where}what is left ~ {term}", "", as_text(point))
+            if not held:
+                slack, detail = float(power), f"what is left ~ {term}"
+            break
+    return Finding(Verdict.HOLDS, evidence, detail, slack=slack)
+
+
+def _nonzero_at(coefficient: Expr, ranges: Ranges) -> Point:
+    for point in samples(set(ranges), ranges, 50):
+        try:
+            if not accurate(coefficient, point).is_zero():
+                return point
+        except Unsupported:
+            continue
+    raise Unsupported(f"cannot tell whether the coefficient {coefficient} is zero")

@@ -1,0 +1,128 @@
+"""Find claims: those of the papers, those in a user's file, and those that ids or patterns select."""
+
+import difflib
+import fnmatch
+import importlib
+import importlib.util
+import pkgutil
+import re
+import sys
+import traceback
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+import bigtheta.checks
+from bigtheta.checks.claim import Claim
+
+_MACHINERY = {"judges"}
+"""Every other folder under `checks` is a paper."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A claim, and the module or file from which another process can load it."""
+
+    claim: Claim
+    source: str | Path
+
+
+def select(patterns: Sequence[str]) -> list[Entry]:
+    """The claims that ids, globs, papers' names or Python files name; all of the papers' if there are none."""
+    if not patterns:
+        return list(builtin().values())
+    chosen: dict[str, Entry] = {}
+    for pattern in patterns:
+        if pattern.endswith(".py"):
+            path = Path(pattern).resolve()
+            found = [Entry(claim, path) for claim in load(path).values()]
+            if not found:
+                raise ValueError(f"{pattern} defines no claim: assign a Claim, or a list of them, to a name")
+        else:
+            found = _matching(pattern)
+        for entry in found:
+            _add(chosen, entry)
+    return list(chosen.values())
+
+
+@cache
+def builtin() -> Mapping[str, Entry]:
+    """The papers' claims by id, in reading order."""
+    entries: dict[str, Entry] = {}
+    for paper in pkgutil.iter_modules(bigtheta.checks.__path__):
+        if paper.ispkg and paper.name not in _MACHINERY:
+            package = importlib.import_module(f"bigtheta.checks.{paper.name}")
+            for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+                for claim in load(module.name).values():
+                    _add(entries, Entry(claim, module.name))
+    return dict(sorted(entries.items(), key=lambda item: _reading_order(item[0])))
+
+
+@cache
+def load(source: str | Path) -> Mapping[str, Claim]:
+    """The claims of a module, or of a Python file, which is run as `pytest` would run it."""
+    module = importlib.import_module(source) if isinstance(source, str) else _run(source)
+    entries: dict[str, Entry] = {}
+    for value in vars(module).values():
+        for item in value if isinstance(value, list | tuple) else [value]:
+            if isinstance(item, Claim):
+                _add(entries, Entry(item, source))
+    return {name: entry.claim for name, entry in entries.items()}
+
+
+def beneath(claim: Claim, known: Mapping[str, Claim]) -> list[str]:
+    """Everything that a claim rests on, directly or not."""
+    found = list(claim.rests_on)
+    for name in found:
+        if name not in known:
+            raise ValueError(f"{claim.id} rests on {name!r}, which is no claim{_suggestion(name, known)}")
+        found += [below for below in known[name].rests_on if below not in found]
+    return found
+
+
+def _run(path: Path) -> ModuleType:
+    spec = importlib.util.spec_from_file_location(f"bigtheta_claims_{path.stem}", path)
+    if not path.is_file() or spec is None or spec.loader is None:
+        raise ValueError(f"{path}: no such file")
+    sys.path.append(str(path.parent))  # so that it can import the user's functions beside it
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    try:
+        spec.loader.exec_module(module)
+    except (Exception, SystemExit) as error:
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        place = f"{path.name}, line {lines[-1]}" if lines else path.name
+        raise ValueError(f"{place}: {type(error).__name__}: {error}") from error
+    return module
+
+
+def _matching(pattern: str) -> list[Entry]:
+    wanted = pattern.lower().rstrip("/")
+    found = [
+        entry
+        for name, entry in builtin().items()
+        if fnmatch.fnmatchcase(name.lower(), wanted) or name.lower().startswith(f"{wanted}/")
+    ]
+    if not found:
+        raise ValueError(f"no claim matches {pattern!r}{_suggestion(pattern, builtin())}")
+    return found
+
+
+def _suggestion(name: str, known: Iterable[str]) -> str:
+    close = [k for k in known if k.lower().endswith(f"/{name.lower()}")] or difflib.get_close_matches(name, known)
+    return f"; did you mean {' or '.join(close)}?" if close else "; `bigtheta list` shows them all"
+
+
+def _add(entries: dict[str, Entry], entry: Entry) -> None:
+    if entries.setdefault(entry.claim.id, entry).claim is not entry.claim:
+        raise ValueError(f"two different claims have the id {entry.claim.id!r}")
+
+
+def _reading_order(name: str) -> tuple[object, ...]:
+    """By paper; then numbered statements, the appendices' statements, equations, and the rest."""
+    paper, _, rest = name.partition("/")
+    if match := re.fullmatch(r"(thm|lem|cor|prop|rem|eq|footnote)(?:([A-Z])\.)?(\d+)(.*)", rest):
+        kind, appendix, number, tail = match.groups("")
+        return paper, {"eq": 1, "footnote": 2}.get(kind, 0), appendix, int(number), tail
+    return paper, 3, rest

@@ -1,0 +1,122 @@
+"""Check claims in worker processes, so that one that crashes or hangs costs only its own verdict."""
+
+import multiprocessing
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import as_completed
+from contextlib import redirect_stdout
+from dataclasses import replace
+from pathlib import Path
+
+import pebble
+from threadpoolctl import threadpool_limits
+
+from bigtheta.checks import ledger
+from bigtheta.checks.claim import Claim
+from bigtheta.checks.forms import Part
+from bigtheta.checks.judges import judge
+from bigtheta.checks.mutants import mutants
+from bigtheta.checks.results import Finding, JudgedCorrection, Judgement, Mutants, Result, Settings, Verdict
+
+
+def check(claim: Claim, settings: Settings | None = None, *, mutate: bool = False) -> Result:
+    """Judge one claim and its correction in this process; with `mutate`, the mutants of each part that holds too."""
+    settings, start = settings or Settings(), time.perf_counter()
+    if claim.unchecked:
+        none = Mutants(0, 0, (), "it has no statement to mutate") if mutate else None
+        return replace(_without_verdict(claim, claim.unchecked), verdict=Verdict.UNCHECKED, mutants=none)
+    printed = Judgement.of(tuple(judge(part, settings) for part in claim.statement))
+    judged, correction = [*zip(claim.statement, printed.parts, strict=True)], None
+    if claim.correction:
+        fixed = Judgement.of(tuple(judge(part, settings) for part in claim.correction.statement))
+        correction = JudgedCorrection(
+            **vars(fixed), text=claim.correction.text, consequence=claim.correction.consequence
+        )
+        judged += zip(claim.correction.statement, fixed.parts, strict=True)
+    return Result(
+        claim.id,
+        claim.title,
+        printed.verdict,
+        claim.on_record,
+        printed.evidence,
+        printed.detail,
+        printed.parts,
+        fits=tuple(fit for part in printed.parts for fit in part.fits),
+        correction=correction,
+        mutants=_try_mutants(judged, settings) if mutate else None,
+        rests_on=tuple(claim.rests_on),
+        seconds=round(time.perf_counter() - start, 3),
+    )
+
+
+def run(
+    entries: Sequence[ledger.Entry], settings: Settings, *, mutate: bool, jobs: int | None, timeout: float
+) -> Iterator[Result]:
+    """Results as they come. Closing the iterator, or an exception such as Ctrl-C, stops the workers."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    pool = pebble.ProcessPool(min(jobs or cores, len(entries)), context=multiprocessing.get_context("spawn"))
+    try:
+        futures = {
+            pool.schedule(_work, [entry.source, entry.claim.id, settings, mutate], timeout=timeout): entry.claim
+            for entry in entries
+        }
+        for future in as_completed(futures):
+            try:
+                yield future.result()
+            except TimeoutError:
+                yield _without_verdict(
+                    futures[future], f"no answer within {timeout:g} s; a longer --timeout may settle it"
+                )
+            except Exception as error:
+                yield _without_verdict(futures[future], f"the worker crashed with {type(error).__name__}: {error}")
+    finally:
+        pool.stop()
+        pool.join()
+
+
+def with_foundations(results: Sequence[Result], entries: Sequence[ledger.Entry]) -> list[Result]:
+    """The results in the order of `entries`, each showing what fails beneath it. That never changes its verdict."""
+    known = known_claims(entries)
+    verdicts = {name: claim.on_record for name, claim in known.items()} | {r.id: r.verdict for r in results}
+    by_id = {result.id: result for result in results}
+    return [
+        replace(
+            by_id[claim.id],
+            fails_beneath=tuple(k for k in ledger.beneath(claim, known) if verdicts[k] == Verdict.FAILS),
+        )
+        for claim in (entry.claim for entry in entries)
+        if claim.id in by_id
+    ]
+
+
+def known_claims(entries: Sequence[ledger.Entry]) -> dict[str, Claim]:
+    """The papers' claims and these, after making sure that all they rest on exists."""
+    known = {entry.claim.id: entry.claim for entry in (*ledger.builtin().values(), *entries)}
+    for entry in entries:
+        ledger.beneath(entry.claim, known)
+    return known
+
+
+def _work(source: str | Path, name: str, settings: Settings, mutate: bool) -> Result:
+    with threadpool_limits(1), redirect_stdout(sys.stderr):  # a user's print must not break the JSON
+        return check(ledger.load(source)[name], settings, mutate=mutate)
+
+
+def _without_verdict(claim: Claim, reason: str) -> Result:
+    return Result(
+        claim.id, claim.title, Verdict.UNDECIDED, claim.on_record, detail=reason, rests_on=tuple(claim.rests_on)
+    )
+
+
+def _try_mutants(judged: Sequence[tuple[Part, Finding]], settings: Settings) -> Mutants:
+    findings = [
+        judge(mutant, settings)
+        for part, finding in judged
+        if finding.verdict == Verdict.HOLDS
+        for mutant in mutants(part, finding, settings)
+    ]
+    survivors = tuple(f"{f.statement}: {f.verdict} {f.detail}".strip() for f in findings if f.verdict != Verdict.FAILS)
+    note = "" if findings else "no part that holds has a coefficient, or a bound with a measured rate"
+    return Mutants(len(findings), len(findings) - len(survivors), survivors, note)

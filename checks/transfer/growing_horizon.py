@@ -1,0 +1,46 @@
+"""Theorem 4: fast transfer while the horizon grows.
+
+With n ≤ 1e12, condition (4) allows only short horizons, so no simulation can fit the exponents in T. The theorem is
+split instead: simulation tests that a, b and c have the sizes H_T/√n, σ_η/√n and κ_T σ_η²/n, and the infinite sums
+give the exponents of those.
+"""
+
+import sympy as sp
+
+from bigtheta.checks import Claim, Identity, Law, Rate
+from bigtheta.checks.transfer.cases import EVERY_REGIME, SOURCE_CAPACITY, WIDE_AND_LONG
+from bigtheta.checks.transfer.quantities import H, c_n, eta_shift, kappa, loss_shift, rho, s, sigma_eta
+from bigtheta.symbolic.transfer.symbols import T, alpha, beta, n
+
+chi = sp.Piecewise((2 * rho + 3, rho < 1), (5, sp.Eq(rho, 1)), ((3 * rho + 7) / 2, True))
+
+# H_T ≳ T^−p (Proposition 31). A term T^i/n^j is o(H_T/√n) once T^((i + p)/(2j − 1)) ≪ √n.
+_p = sp.Min(rho, (rho + 1) / 2)
+_TERMS = [(2, 1), (4, 2), (1 - rho, 1), (-s, 1), (rho + 3, 1)]
+_needed = sp.Max(rho + 2, *((i + _p) / (2 * j - 1) for i, j in _TERMS), evaluate=False)
+_STEEP = sp.Interval.open(1, sp.oo)
+
+EXPONENT = [
+    Identity(_needed, chi, where={alpha: _STEEP, beta: source}, label=f"χ from Eqs. 66 and 67, {label}")
+    for label, source in (
+        ("ρ < 1", sp.Interval.open(1, 1 + alpha)),
+        ("ρ = 1", 1 + alpha),
+        ("ρ > 1", sp.Interval.open(1 + alpha, sp.oo)),
+    )
+]
+FAST_TRANSFER = [
+    Law(loss_shift / (H / sp.sqrt(2 * n)), 0, 1, normal=True, where=WIDE_AND_LONG, label="a is of size H_T/√n"),
+    Law(eta_shift / (sigma_eta / sp.sqrt(n)), 0, 1, normal=True, where=WIDE_AND_LONG, label="b is of size σ_η/√n"),
+    Law(c_n / eta_shift**2, kappa / 2, where=WIDE_AND_LONG, label="c is κ_T b²/2"),
+    Rate(sigma_eta, "O", T ** (rho + 1), T, where=EVERY_REGIME, report={}, label="b = O_p(T^(ρ+1)/√n)"),
+    Rate(kappa * sigma_eta**2, "O", T ** (rho + 3), T, where=EVERY_REGIME, report={}, label="c = O_p(T^(ρ+3)/n)"),
+    Rate(T ** (rho + 3) / H, "O", T**chi, T, where=EVERY_REGIME, report={}, label="that is o(a) once T^χ ≪ √n"),
+]
+
+thm4 = Claim(
+    "transfer/thm4",
+    "Transfer stays fast while T^χ(ρ) ≪ √n",
+    [*FAST_TRANSFER, *EXPONENT],
+    hypotheses=f"{SOURCE_CAPACITY}; T → ∞ with T^χ(ρ)/√n → 0, and η is tuned over [1, 2]",
+    rests_on=["transfer/thm3"],
+)

@@ -1,0 +1,81 @@
+"""Lemma 8, Lemma 11 and Corollary 12: power-law sums, and the optimum at infinite width."""
+
+import sympy as sp
+
+from bigtheta.checks import POWER, Claim, Identity, Inequality, Rate, quantity
+from bigtheta.checks.transfer.cases import EVERY_REGIME, SOURCE_CAPACITY, power_laws
+from bigtheta.checks.transfer.quantities import L_opt, W, derived, edge_gap, eta_enclosed, m, model, rho, u
+from bigtheta.symbolic.transfer import mellin
+from bigtheta.symbolic.transfer.symbols import T, alpha, eta
+
+_SUMS = {**power_laws([("1.1", 2), (2, 2)], [(5, 2)]), u: ["1.05", 2, 7], eta: [1, 2]}
+_LEADING = quantity(
+    "derived_W",
+    alpha,
+    u,
+    m,
+    eta,
+    exact=lambda *at: mellin.power_sum()["leading"].xreplace(
+        dict(zip((alpha, mellin.u, mellin.m, eta), at, strict=True))
+    ),
+)
+
+lem8 = Claim(
+    "transfer/lem8",
+    "A power-law tail sum decays like m^(−(u−1)/α), uniformly in η",
+    [
+        Rate(
+            W, "Theta", (m + 1) ** (-(u - 1) / alpha), m, where=_SUMS, derived=_LEADING, report={"(u-1)/alpha": -POWER}
+        ),
+        Inequality(W(model, u, m, 2), ">", 0, where={**_SUMS, eta: 2, m: [0, 1, 10]}, label="small m"),
+    ],
+    hypotheses="u > 1, m ≥ 1 and 1 ≤ η ≤ 2; each term falls as η grows, so the two ends of that interval bound the rest",
+    derivations=[mellin.power_sum],
+)
+
+_top_mode = sp.exp((2 * T - 1) * sp.log(1 - edge_gap))
+
+lem11 = Claim(
+    "transfer/lem11",
+    "The optimal rate approaches the stability edge like log T / T",
+    [
+        Rate(
+            _top_mode,
+            "Theta",
+            T ** -(rho + 1),
+            T,
+            where=EVERY_REGIME,
+            derived=derived("top"),
+            report={"rho": -POWER - 1},
+            label="Eq. 15",
+        ),
+        Rate(
+            2 * T * edge_gap - (rho + 1) * sp.log(T),
+            "O",
+            1,
+            T,
+            where=EVERY_REGIME,
+            derived=2 * T * derived("edge_gap") - (rho + 1) * sp.log(T),
+            report={},
+            label="Eqs. 16 and 17",
+        ),
+        Identity(
+            edge_gap,
+            2 - eta_enclosed,
+            where={**EVERY_REGIME, T: [1, 10, 10**4, 10**30]},
+            label="the optimum lies in a rigorous bracket",
+        ),
+    ],
+    hypotheses=SOURCE_CAPACITY,
+    rests_on=["transfer/lem8"],
+    derivations=[mellin.tuned_asymptotics],
+)
+
+cor12 = Claim(
+    "transfer/cor12",
+    "The tuned loss decays like T^−ρ",
+    [Rate(L_opt, "Theta", T**-rho, T, where=EVERY_REGIME, derived=derived("loss"), report={"rho": -POWER})],
+    hypotheses=SOURCE_CAPACITY,
+    rests_on=["transfer/lem8", "transfer/lem11"],
+    derivations=[mellin.tuned_asymptotics],
+)
