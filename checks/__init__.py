@@ -3,7 +3,7 @@
 from bigtheta.checks.claim import Claim, Correction
 from bigtheta.checks.domain import Widening
 from bigtheta.checks.forms import LOG_POWER, POWER, Identity, Inequality, Law, RandomRate, Rate, Series
-from bigtheta.checks.quantity import quantity
+from bigtheta.checks.quantity import formula, quantity
 
 __all__ = [
     "LOG_POWER",
@@ -17,5 +17,6 @@ __all__ = [
     "Rate",
     "Series",
     "Widening",
+    "formula",
     "quantity",
 ]

@@ -49,7 +49,8 @@ class Domain:
             elif isinstance(entry, list | tuple | range):
                 if not entry:
                     raise ValueError(f"where: the list of values for {key} is empty")
-                keys, rows = (key, entry) if isinstance(key, tuple) else ((key,), [(value,) for value in entry])
+                keys = key if isinstance(key, tuple) else (key,)
+                rows: Sequence[Any] = entry if isinstance(key, tuple) else [(value,) for value in entry]
                 axes.append([dict(zip(keys, map(exact_number, row), strict=True)) for row in rows])
             else:
                 hypotheses[key] = exact_number(entry)

@@ -1,5 +1,6 @@
 """Named quantities: the leaves of a statement that stand for something a model can derive, compute or sample."""
 
+import types
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -56,7 +57,13 @@ def quantity(
     if sum(meaning is not None for meaning in (exact, numeric, random)) != 1:
         raise ValueError(f"quantity {name!r}: give exactly one of exact=, numeric= and random=")
     binding = Binding(tuple(map(exact_number, arguments)), exact, numeric, random, max_digits, certified)
-    return type(Quantity)(name, (Quantity,), {"binding": binding})(*binding.arguments)
+    function = types.new_class(name, (Quantity,), exec_body=lambda namespace: namespace.update(binding=binding))
+    return function(*binding.arguments)
+
+
+def formula(name: str, derive: Callable[[], Expr], *arguments: Expr) -> Expr:
+    """An exact quantity whose formula in the symbols `arguments` is derived when it is first needed."""
+    return quantity(name, *arguments, exact=lambda *at: derive().xreplace(dict(zip(arguments, at, strict=True))))
 
 
 def exact_number(value: Any) -> Expr:

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from concurrent.futures import as_completed
+from concurrent.futures import Future, as_completed
 from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
@@ -58,7 +58,7 @@ def run(
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     pool = pebble.ProcessPool(min(jobs or cores, len(entries)), context=multiprocessing.get_context("spawn"))
     try:
-        futures = {
+        futures: dict[Future[Result], Claim] = {
             pool.schedule(_work, [entry.source, entry.claim.id, settings, mutate], timeout=timeout): entry.claim
             for entry in entries
         }
@@ -72,7 +72,7 @@ def run(
             except Exception as error:
                 yield _without_verdict(futures[future], f"the worker crashed with {type(error).__name__}: {error}")
     finally:
-        pool.stop()
+        pool.stop()  # type: ignore[no-untyped-call]
         pool.join()
 
 

@@ -93,7 +93,7 @@ def _logarithms(name: str, values: Iterable[Number], *, above: int) -> Array:
     """Values beyond the range of floats are welcome."""
     if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "fiu":
         if np.all(np.isfinite(values) & (values > above)):
-            return np.log(values.astype(float))
+            return np.asarray(np.log(values.astype(float)))
     elif isinstance(values, str) or not isinstance(values, Iterable):
         raise ValueError(f"{name} must be a sequence of numbers")
     ctx = context(17)

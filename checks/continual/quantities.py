@@ -3,14 +3,13 @@
 The exact ones are derived from the Marchenko-Pastur equation and from Theorem 3, never copied from the paper.
 """
 
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 import sympy as sp
 
-from bigtheta.checks import quantity
+from bigtheta.checks import formula, quantity
 from bigtheta.numeric.brackets.strength import lambda_bracket
 from bigtheta.numeric.continual.model import Continual
 from bigtheta.numeric.continual.scheme import simulate_scheme
@@ -24,11 +23,6 @@ features = sp.Symbol("features")
 """The law of the entries of X: `GAUSSIAN`, `UNIFORM` or `RADEMACHER`."""
 _LAWS: tuple[Any, ...] = ("gaussian", "uniform", "rademacher")
 GAUSSIAN, UNIFORM, RADEMACHER = (quantity(law, numeric=lambda digits, law=law: law) for law in _LAWS)
-
-
-def formula(name: str, derive: Callable[[], Expr], *arguments: Expr) -> Expr:
-    """A quantity whose formula in `arguments` is derived when it is first needed."""
-    return quantity(name, *arguments, exact=lambda *at: derive().xreplace(dict(zip(arguments, at, strict=True))))
 
 
 # In the scaled strength l = λ/v_x, as in Appendix D. `in_lambda` rewrites them in λ.

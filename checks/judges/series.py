@@ -33,9 +33,9 @@ def judge(part: Series, domain: Domain, settings: Settings) -> Finding:
             return rate.decide(as_rate, point)
         (witness,) = samples(set(ranges), ranges, 1)
         numbers = {symbol: value.xreplace(witness) for symbol, value in point.items()} | witness
-        if finding.verdict == Verdict.HOLDS and finding.slack is not None:
-            if rate.decide(as_rate, numbers).verdict == Verdict.FAILS:
-                raise Unsupported(f"the expansion and the values at {describe(witness)} disagree; please report this")
+        has_remainder = finding.verdict == Verdict.HOLDS and finding.slack is not None
+        if has_remainder and rate.decide(as_rate, numbers).verdict == Verdict.FAILS:
+            raise Unsupported(f"the expansion and the values at {describe(witness)} disagree; please report this")
         return finding
 
     return over_cases(domain, decide)

@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from bigtheta.checks import POWER, Claim, Identity, Rate, Widening, quantity
+from bigtheta.checks import POWER, Claim, Identity, Rate, Widening, formula, quantity
 from bigtheta.checks.transfer.cases import (
     BETA_ABOVE_TWO_ALPHA,
     BETA_BELOW_TWO_ALPHA,
@@ -12,26 +12,42 @@ from bigtheta.checks.transfer.cases import (
 from bigtheta.checks.transfer.quantities import Q, derived, rho, s
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.transfer import bias, kernels, mellin
-from bigtheta.symbolic.transfer.bias import chain, loop
 from bigtheta.symbolic.transfer.symbols import T, eta, n, x, y
 
 _i, _M = sp.Symbol("i", nonnegative=True, integer=True), 2 * T - 2
 
 
-def _second_word(T: Expr, rate: Expr, width: Expr) -> Expr | None:
-    return bias.expected_word(2, int(T)).xreplace({eta: rate, n: width}) if T.is_Integer else None
+def _moments(name: str, letter: str) -> Expr:
+    """Σ^k D^j in the moments of Σ, which as free symbols stand for every spectrum."""
+
+    def expanded(k: Expr, j: Expr, rate: Expr) -> Expr | None:
+        if not (k.is_Integer and j.is_Integer):
+            return None
+        return sum(
+            sp.binomial(j, i) * (-rate) ** i * sp.Symbol(f"{letter}_{k + i}", positive=True) for i in range(j + 1)
+        )
+
+    return quantity(name, *sp.symbols("k j"), eta, exact=expanded)
 
 
-W_2 = quantity("W_2", T, eta, n, exact=_second_word)
-_single, _double = (
-    quantity(
-        name,
-        T,
-        x,
-        y,
-        exact=lambda *at, name=name: bias.bias_coefficient()[name].xreplace(dict(zip((T, x, y), at, strict=True))),
-    )
-    for name in ("single", "double")
+chain, loop = _moments("chain", "mu"), _moments("loop", "tau")
+"""chain(k, j, η) = ⟨b, Σ^k D^j b⟩ and loop(k, j, η) = tr Σ^k D^j, in μ_k = ⟨b, Σ^k b⟩ and τ_k = tr Σ^k."""
+
+
+def _expected_word(q: Expr, T: Expr, rate: Expr, width: Expr) -> Expr | None:
+    if not (q.is_Integer and T.is_Integer):
+        return None
+    word = bias.expected_word(int(q), int(T))
+    word = word.replace(bias.chain, lambda k, j: chain(k, j, eta)).replace(bias.loop, lambda k, j: loop(k, j, eta))
+    return word.xreplace({eta: rate, n: width})
+
+
+expected_word = quantity("W_q", sp.Symbol("q"), T, eta, n, exact=_expected_word)
+"""W_q of Lemma 17, by Wick pairing."""
+_single = formula("single", lambda: bias.bias_coefficient()["single"], T, x, y)
+_double = formula("double", lambda: bias.bias_coefficient()["double"], T, x, y)
+PRINTED_Q = sp.binomial(2 * T, 2) * chain(2, _M, eta) + sp.Sum(
+    (_i + 1) * loop(1, _M - _i, eta) * chain(1, _i, eta), (_i, 0, _M)
 )
 
 lem19 = Claim(
@@ -41,15 +57,13 @@ lem19 = Claim(
         Identity(_single, sp.binomial(2 * T, 2) * y**_M, label="Eq. 31, mode by mode, for every T"),
         Identity(_double, sp.Sum((_i + 1) * x ** (_M - _i) * y**_i, (_i, 0, _M)), label="Eq. 32, for every T"),
         Identity(
-            W_2,
-            eta**2
-            / n
-            * (sp.binomial(2 * T, 2) * chain(2, _M) + sp.Sum((_i + 1) * loop(1, _M - _i) * chain(1, _i), (_i, 0, _M))),
+            expected_word(2, T, eta, n),
+            eta**2 / n * PRINTED_Q,
             where={T: Widening([1, 2, 3, 4], [5, 8])},
             label="by Wick pairing, for every spectrum",
         ),
     ],
-    hypotheses="any Σ and b; chain(k, j) = ⟨b, Σ^k D^j b⟩, loop(k, j) = tr Σ^k D^j, and x, y are eigenvalues of D",
+    hypotheses="any Σ and b; chain(k, j, η) = ⟨b, Σ^k D^j b⟩, loop(k, j, η) = tr Σ^k D^j; x, y are eigenvalues of D",
     derivations=[bias.bias_coefficient, kernels.kernels],
 )
 

@@ -8,6 +8,7 @@ give the exponents of those.
 import sympy as sp
 
 from bigtheta.checks import Claim, Identity, Law, Rate
+from bigtheta.checks.forms import Part
 from bigtheta.checks.transfer.cases import EVERY_REGIME, SOURCE_CAPACITY, WIDE_AND_LONG
 from bigtheta.checks.transfer.quantities import H, c_n, eta_shift, kappa, loss_shift, rho, s, sigma_eta
 from bigtheta.symbolic.transfer.symbols import T, alpha, beta, n
@@ -28,7 +29,7 @@ EXPONENT = [
         ("ρ > 1", sp.Interval.open(1 + alpha, sp.oo)),
     )
 ]
-FAST_TRANSFER = [
+FAST_TRANSFER: list[Part] = [
     Law(loss_shift / (H / sp.sqrt(2 * n)), 0, 1, normal=True, where=WIDE_AND_LONG, label="a is of size H_T/√n"),
     Law(eta_shift / (sigma_eta / sp.sqrt(n)), 0, 1, normal=True, where=WIDE_AND_LONG, label="b is of size σ_η/√n"),
     Law(c_n / eta_shift**2, kappa / 2, where=WIDE_AND_LONG, label="c is κ_T b²/2"),

@@ -2,23 +2,14 @@
 
 import sympy as sp
 
-from bigtheta.checks import POWER, Claim, Identity, Inequality, Rate, quantity
+from bigtheta.checks import POWER, Claim, Identity, Inequality, Rate, formula
 from bigtheta.checks.transfer.cases import EVERY_REGIME, SOURCE_CAPACITY, power_laws
 from bigtheta.checks.transfer.quantities import L_opt, W, derived, edge_gap, eta_enclosed, m, model, rho, u
 from bigtheta.symbolic.transfer import mellin
 from bigtheta.symbolic.transfer.symbols import T, alpha, eta
 
 _SUMS = {**power_laws([("1.1", 2), (2, 2)], [(5, 2)]), u: ["1.05", 2, 7], eta: [1, 2]}
-_LEADING = quantity(
-    "derived_W",
-    alpha,
-    u,
-    m,
-    eta,
-    exact=lambda *at: mellin.power_sum()["leading"].xreplace(
-        dict(zip((alpha, mellin.u, mellin.m, eta), at, strict=True))
-    ),
-)
+_LEADING = formula("derived_W", lambda: mellin.power_sum()["leading"], alpha, mellin.u, mellin.m, eta)(alpha, u, m, eta)
 
 lem8 = Claim(
     "transfer/lem8",
@@ -29,7 +20,7 @@ lem8 = Claim(
         ),
         Inequality(W(model, u, m, 2), ">", 0, where={**_SUMS, eta: 2, m: [0, 1, 10]}, label="small m"),
     ],
-    hypotheses="u > 1, m ≥ 1 and 1 ≤ η ≤ 2; each term falls as η grows, so the two ends of that interval bound the rest",
+    hypotheses="u > 1, m ≥ 1 and 1 ≤ η ≤ 2; each term falls as η grows, so the ends of that interval bound the rest",
     derivations=[mellin.power_sum],
 )
 

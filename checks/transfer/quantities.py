@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from bigtheta.checks import quantity
+from bigtheta.checks import formula, quantity
 from bigtheta.numeric.brackets.eta import eta_bracket
 from bigtheta.numeric.transfer.draws import Draws
 from bigtheta.numeric.transfer.power_law import PowerLaw
@@ -24,8 +24,8 @@ u, d = sp.Symbol("u", positive=True), sp.Symbol("d", positive=True, integer=True
 m = sp.Symbol("m", nonnegative=True, integer=True)
 order = sp.Symbol("order", positive=True, integer=True)
 
-rho = quantity("rho", alpha, beta, exact=lambda a, b: symbols.rho.xreplace({alpha: a, beta: b}))
-s = quantity("s", alpha, exact=lambda a: symbols.s.xreplace({alpha: a}))
+rho = formula("rho", lambda: symbols.rho, alpha, beta)
+s = formula("s", lambda: symbols.s, alpha)
 
 _power_law = cache(PowerLaw)
 _truncated = cache(lambda alpha, beta, d: _power_law(alpha, beta).truncate(d))
@@ -64,11 +64,7 @@ eta_enclosed = quantity("eta_enclosed", alpha, beta, T, numeric=eta_bracket, max
 
 def derived(name: str) -> Expr:
     """A leading term from `tuned_asymptotics`, worked out when it is first needed."""
-
-    def formula(*values: Expr) -> Expr:
-        return mellin.tuned_asymptotics()[name].xreplace(dict(zip((alpha, beta, T), values, strict=True)))
-
-    return quantity(f"derived_{name}", alpha, beta, T, exact=formula)
+    return formula(f"derived_{name}", lambda: mellin.tuned_asymptotics()[name], alpha, beta, T)
 
 
 # Finite width. Quantities with the same model, n, T and seed come from the same sketches.

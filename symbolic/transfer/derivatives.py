@@ -20,7 +20,7 @@ def exact_loss(A: Expr, b: Expr, rate: Expr, steps: int) -> Expr:
 @cache
 def derivatives() -> Derivation:
     """Entry (i, j) in the eigenbasis of Σ, divided by b_i b_j: `Q_L`, `Q_F` and `N`, and each with `_diagonal`."""
-    results = {}
+    results: dict[str, Expr] = {}
     for suffix, other in (("", lam_j), ("_diagonal", lam_i)):
         # One factor of (D − ηE)^2T is −ηE, with powers of D on either side: that sum over positions is Φ.
         Q_L = -eta / 2 * kernel("Phi", 2 * T - 1, 1 - eta * lam_i, 1 - eta * other)
