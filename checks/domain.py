@@ -35,8 +35,8 @@ class Domain:
 
     ranges: Ranges
     hypotheses: Point
-    cases: tuple[Point, ...]
-    """Every combination of the listed values; one empty case if nothing is listed."""
+    axes: Sequence[Sequence[Point]]
+    """Each list of values."""
 
     @classmethod
     def of(cls, where: Where, *, thorough: bool) -> "Domain":
@@ -54,13 +54,17 @@ class Domain:
                 axes.append([dict(zip(keys, map(exact_number, row), strict=True)) for row in rows])
             else:
                 hypotheses[key] = exact_number(entry)
-        cases = tuple({k: v for piece in pieces for k, v in piece.items()} for pieces in product(*axes))
-        return cls(ranges, hypotheses, cases)
+        return cls(ranges, hypotheses, axes)
+
+    @property
+    def cases(self) -> list[Point]:
+        """Every combination of the listed values; one empty case if nothing is listed."""
+        return [{k: v for piece in pieces for k, v in piece.items()} for pieces in product(*self.axes)]
 
     @property
     def is_whole(self) -> bool:
         """Whether no values are listed, so that a proof covers all that is claimed."""
-        return self.cases == ({},)
+        return not self.axes
 
     def point(self, case: Point) -> Point:
         """The case together with the hypotheses, each value written in the symbols that stay free."""
@@ -76,12 +80,9 @@ class Domain:
         pieces = [f"{symbol} in {_interval(span)}" for symbol, span in self.ranges.items()]
         if self.hypotheses:
             pieces.append(describe(self.hypotheses))
-        columns = {symbol: list(dict.fromkeys(case[symbol] for case in self.cases)) for symbol in self.cases[0]}
-        if len(self.cases) == sp.prod(map(len, columns.values())):
-            pieces += [f"{symbol} = {', '.join(map(shown, values))}" for symbol, values in columns.items()]
-        else:
-            rows = (", ".join(map(shown, case.values())) for case in self.cases)
-            pieces.append(f"({', '.join(map(str, columns))}) = ({'), ('.join(rows)})")
+        for axis in self.axes:
+            names, *rows = (", ".join(row) for row in (map(str, axis[0]), *(map(shown, p.values()) for p in axis)))
+            pieces.append(f"({names}) = ({'), ('.join(rows)})" if len(axis[0]) > 1 else f"{names} = {', '.join(rows)}")
         return "; ".join(pieces) or "all values of its symbols"
 
 

@@ -27,7 +27,7 @@ Ball: TypeAlias = Any
 """A `flint.arb`."""
 
 _DIGITS = (12, 30, 80, 250, 700)
-_EXACT_BITS = 20_000
+_LEAST_BITS, _EXACT_BITS = 32, 20_000
 _FUNCTIONS = {f: f.__name__ for f in (sp.exp, sp.log, sp.gamma, sp.zeta, sp.sin, sp.cos, sp.tan, sp.atan, sp.erf)}
 _FUNCTIONS |= {sp.Abs: "__abs__", sp.factorial: "fac", sp.loggamma: "lgamma", sp.ceiling: "ceil", sp.floor: "floor"}
 _CONSTANTS = {sp.pi: "pi", sp.E: "const_e", sp.EulerGamma: "const_euler"}
@@ -35,18 +35,22 @@ _CONSTANTS = {sp.pi: "pi", sp.E: "const_e", sp.EulerGamma: "const_euler"}
 
 def refinements(expr: Expr, point: Point | None = None) -> Iterator[Ball]:
     """Ever tighter balls around the value of `expr` at `point`."""
+    radius = flint.arb("inf")
     for digits in _DIGITS:
         value = _Evaluation(digits, point or {}).precise(expr, _ball)
         yield value
-        if value.is_exact():
+        if value.is_exact() or (value.is_finite() and 2 * value.rad() > radius):  # a quantity has no more digits
             return
+        radius = value.rad()
 
 
-def accurate(expr: Expr, point: Point | None = None, *, bits: int = 30) -> Ball:
-    """A ball with that relative accuracy; exactly zero counts."""
+def accurate(expr: Expr, point: Point | None = None, *, bits: int = _LEAST_BITS) -> Ball:
+    """A ball with that relative accuracy if it can be had, and with nine digits at least; exactly zero counts."""
     for value in refinements(expr, point):
-        if value.is_finite() and (value.is_zero() or value.rel_accuracy_bits() >= bits):
+        if value.is_zero() or (value.is_finite() and value.rel_accuracy_bits() >= bits):
             return value
+    if value.is_finite() and value.rel_accuracy_bits() >= _LEAST_BITS:
+        return value
     raise Unsupported(f"{expr} could not be told from 0 or evaluated: it came to {value.str(5)}")
 
 

@@ -72,6 +72,14 @@ def load(source: str | Path) -> Mapping[str, Claim]:
     return {name: entry.claim for name, entry in entries.items()}
 
 
+def foundations(entries: Sequence[Entry]) -> dict[str, Claim]:
+    """The papers' claims and these by id, after making sure that all they rest on exists."""
+    known = {entry.claim.id: entry.claim for entry in (*builtin().values(), *entries)}
+    for entry in entries:
+        beneath(entry.claim, known)
+    return known
+
+
 def beneath(claim: Claim, known: Mapping[str, Claim]) -> list[str]:
     """Everything that a claim rests on, directly or not."""
     found = list(claim.rests_on)

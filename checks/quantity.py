@@ -33,8 +33,10 @@ class Quantity(sp.Function):  # type: ignore[misc]
         return type(self)(*arguments)
 
     def _sympystr(self, printer: Any) -> str:
-        name = type(self).__name__
-        return name if self.args == self.binding.arguments else f"{name}({printer.stringify(self.args, ', ')})"
+        """The name, with only those arguments that are not the usual ones: a(l=lambda/v_x)."""
+        pairs = zip(self.binding.arguments, self.args, strict=True)
+        changed = ", ".join(f"{usual}={printer._print(given)}" for usual, given in pairs if usual != given)
+        return type(self).__name__ + (f"({changed})" if changed else "")
 
 
 def quantity(
@@ -50,8 +52,8 @@ def quantity(
 
     `exact(*arguments)` gives its formula, or None while an argument that it needs as a number is still a symbol.
     `numeric(*arguments, digits=)` gets ints and Fractions, and gives a number that is right to those digits (an int or
-    a Fraction is exact), or a model for other quantities to take. `max_digits` is the most that it can deliver; say 15
-    for floats. If it is `certified`, it gives a rigorous pair of bounds.
+    a Fraction is exact), or a model for other quantities to take. `max_digits` is the most that it can deliver.
+    If it is `certified`, it gives a rigorous pair of bounds.
     `random(*arguments, draws=, seed=)` gives one value a draw; equal seeds must mean the same draws.
     """
     if sum(meaning is not None for meaning in (exact, numeric, random)) != 1:

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import Future, as_completed
 from contextlib import redirect_stdout
 from dataclasses import replace
@@ -53,7 +53,7 @@ def check(claim: Claim, settings: Settings | None = None, *, mutate: bool = Fals
 
 def run(
     entries: Sequence[ledger.Entry], settings: Settings, *, mutate: bool, jobs: int | None, timeout: float
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Results as they come. Closing the iterator, or an exception such as Ctrl-C, stops the workers."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     pool = pebble.ProcessPool(min(jobs or cores, len(entries)), context=multiprocessing.get_context("spawn"))
@@ -76,9 +76,10 @@ def run(
         pool.join()
 
 
-def with_foundations(results: Sequence[Result], entries: Sequence[ledger.Entry]) -> list[Result]:
+def with_foundations(
+    results: Sequence[Result], entries: Sequence[ledger.Entry], known: Mapping[str, Claim]
+) -> list[Result]:
     """The results in the order of `entries`, each showing what fails beneath it. That never changes its verdict."""
-    known = known_claims(entries)
     verdicts = {name: claim.on_record for name, claim in known.items()} | {r.id: r.verdict for r in results}
     by_id = {result.id: result for result in results}
     return [
@@ -89,14 +90,6 @@ def with_foundations(results: Sequence[Result], entries: Sequence[ledger.Entry])
         for claim in (entry.claim for entry in entries)
         if claim.id in by_id
     ]
-
-
-def known_claims(entries: Sequence[ledger.Entry]) -> dict[str, Claim]:
-    """The papers' claims and these, after making sure that all they rest on exists."""
-    known = {entry.claim.id: entry.claim for entry in (*ledger.builtin().values(), *entries)}
-    for entry in entries:
-        ledger.beneath(entry.claim, known)
-    return known
 
 
 def _work(source: str | Path, name: str, settings: Settings, mutate: bool) -> Result:

@@ -35,7 +35,7 @@ def fit_rate(x: Iterable[Number], y: Iterable[Number], *, log: bool = True) -> R
     """Fit log y = c + p log x + q log log x as x → ∞; q = 0 if not `log`. Repeated x are replicates.
 
     Scatter gives least-squares intervals. Where the values are smooth enough to show terms in 1/log x and 1/log² x,
-    those are fitted too, on the largest x, and the drift from smaller x widens the intervals.
+    the fit is made on the largest x (with those terms, if `log`), and the drift from smaller x widens the intervals.
     """
     log_x, log_y = _logarithms("x", x, above=int(log)), _logarithms("y", y, above=0)
     if len(log_x) != len(log_y):
@@ -50,7 +50,7 @@ def fit_rate(x: Iterable[Number], y: Iterable[Number], *, log: bool = True) -> R
         freedom = len(log_x) - design.shape[1]
         # An F test, strict enough that scatter almost never passes for a correction term.
         if (residual - refined) * freedom > 2 * refined * special.fdtri(2, freedom, 1 - 1e-4):
-            windows = [_least_squares(design[rows], log_y[rows]) for rows in _windows(log_x)]
+            windows = [_least_squares(design[rows, : None if log else 2], log_y[rows]) for rows in _windows(log_x)]
             estimates = windows[-1][0]
             errors = windows[-1][1] + np.ptp([window[0] for window in windows], axis=0)
     p, q = (float(estimate) for estimate in (estimates[1], estimates[columns - 1]))

@@ -6,12 +6,13 @@ import numpy as np
 import sympy as sp
 
 from bigtheta.checks.domain import Domain, Point
-from bigtheta.checks.evaluation import accurate
+from bigtheta.checks.evaluation import Ball, accurate
 from bigtheta.checks.forms import LOG_POWER, POWER, Rate
 from bigtheta.checks.judges.cases import over_cases
-from bigtheta.checks.judges.trend import Exponents, Trend, exponents, grid, limit, trend
-from bigtheta.checks.quantity import unfolded
+from bigtheta.checks.judges.trend import BITS, Exponents, Trend, exponents, floats, grid, limit, trend
+from bigtheta.checks.quantity import Quantity, unfolded
 from bigtheta.checks.results import Evidence, Finding, Fit, Settings, Verdict
+from bigtheta.numeric.brackets import balls
 from bigtheta.numeric.fit import Array
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
@@ -35,21 +36,20 @@ def judge(part: Rate, domain: Domain, settings: Settings) -> Finding:
 def decide(part: Rate, point: Point) -> Finding:
     """One case, in which every symbol but the variable has a value."""
     x, sizes = part.variable, grid(part.upto)
-    log_x = np.array([math.log(size) for size in sizes])
     places = [{x: sp.Integer(size) ** (1 if part.to == sp.oo else -1)} for size in sizes]
     lhs, rate = unfolded(part.lhs, point), unfolded(part.rate, point)
     if lhs == 0 or all(accurate(lhs, place).is_zero() for place in places):
         verdict = Verdict.HOLDS if Trend.VANISHES in _ACCEPTED[part.relation] else Verdict.FAILS
         return Finding(verdict, Evidence.NUMERIC, "the left side is 0")
 
-    log_ratio, positive = _logarithms(lhs, rate, places)
-    found = trend(log_x, log_ratio)
+    logarithms, positive = _logarithms(lhs, rate, places)
+    found, (log_x, log_ratio) = trend(sizes, logarithms), floats(sizes, logarithms)
     if found == Trend.UNSETTLED:
         ends = " to ".join(f"10^{value / math.log(10):.4g}" for value in log_ratio[[0, -1]])
         reason = f"the ratio to the claimed rate is still drifting, from {ends}; a longer range may settle it"
         return Finding(Verdict.UNDECIDED, None, reason)
 
-    own, excess = exponents(log_x, _logarithms(lhs, sp.S.One, places)[0]), exponents(log_x, log_ratio)
+    own, excess = exponents(*floats(sizes, _logarithms(lhs, sp.S.One, places)[0])), exponents(log_x, log_ratio)
     verdict, detail = Verdict.HOLDS if found in _ACCEPTED[part.relation] else Verdict.FAILS, ""
     if found != Trend.CONVERGES:
         unattained = "the bound is not attained: " if verdict == Verdict.HOLDS and part.relation != "o" else ""
@@ -69,13 +69,16 @@ def decide(part: Rate, point: Point) -> Finding:
     return Finding(verdict, evidence, detail, fits=_fits(part, rate, own), slack=slack)
 
 
-def _logarithms(lhs: Expr, rate: Expr, places: list[Point]) -> tuple[Array, bool]:
+def _logarithms(lhs: Expr, rate: Expr, places: list[Point]) -> tuple[list[Ball], bool]:
     """log |lhs/rate| at each place, and whether the ratio is positive at the last few."""
-    ratios = [accurate(sp.Mul(lhs, 1 / rate, evaluate=False), place, bits=32) for place in places]
+    quotient = sp.Mul(lhs, 1 / rate, evaluate=False)
+    cheap = all(leaf.binding.max_digits > 30 for leaf in quotient.atoms(Quantity))  # far from their limit
+    ratios = [accurate(quotient, place, bits=90) if cheap else accurate(quotient, place) for place in places]
     if any(ratio.is_zero() for ratio in ratios):
         raise Unsupported("the left side is 0 at some sizes and not at others")
-    logarithms = np.array([float(abs(ratio).log()) for ratio in ratios])
-    if np.abs(logarithms).max() > 1e300:
+    with balls.precision(BITS):
+        logarithms = [abs(ratio).log() for ratio in ratios]
+    if any(abs(value) > 1e300 for value in logarithms):
         raise Unsupported("the ratio to the claimed rate is beyond exp(±1e300); lower `upto`")
     return logarithms, all(ratio > 0 for ratio in ratios[-5:])
 

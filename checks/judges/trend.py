@@ -4,17 +4,25 @@ This is numerical evidence about the range examined. Each answer needs the behav
 whatever has not settled is left open.
 """
 
+import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import Enum, auto
+from itertools import pairwise
 
+import flint
 import numpy as np
 
+from bigtheta.checks.evaluation import Ball
+from bigtheta.numeric.brackets import balls
 from bigtheta.numeric.fit import Array, window_exponents
 
 _POINTS, _SHRINK = 9, 0.85
+BITS = 1000
+"""The precision at which to keep the logarithms."""
 _NOISE = 1e-9
-"""The accuracy of the logarithms."""
+"""The least accuracy of the logarithms."""
 _LEAST_POWER, _LEAST_LOG_POWER = 0.005, 0.2
 """Smaller exponents can be mimicked, out to 1e100, by ratios that converge, such as 1 + 1/log log x."""
 
@@ -43,6 +51,10 @@ def grid(upto: float) -> list[int]:
     return [max(2, int(top ** Decimal(_SHRINK**j))) - j % 2 for j in reversed(range(_POINTS))]
 
 
+def floats(sizes: Sequence[int], logarithms: Sequence[Ball]) -> tuple[Array, Array]:
+    return np.array([math.log(size) for size in sizes]), np.array([float(value) for value in logarithms])
+
+
 def exponents(log_x: Array, log_y: Array) -> Exponents:
     first, middle, last = window_exponents(log_x, log_y)
     floor = np.array([1e3, 1e5 * log_x[-1] / 230]) * (_NOISE + 1e-14 * np.abs(log_y).max()) * 30 / log_x[-1]
@@ -50,14 +62,17 @@ def exponents(log_x: Array, log_y: Array) -> Exponents:
     return Exponents(last, drift + floor / 1e3, bool(np.all(drift <= np.abs(middle - first) + floor)))
 
 
-def trend(log_x: Array, log_y: Array) -> Trend:
+def trend(sizes: Sequence[int], logarithms: Sequence[Ball]) -> Trend:
+    log_x, log_y = floats(sizes, logarithms)
     steps = np.diff(log_y)[-4:]
     powers = steps / np.diff(log_x)[-4:]
     if np.all(powers[1:] * np.sign(powers[0]) > np.maximum(1.1 * np.abs(powers[:-1]), 10)):  # faster than any power
         return Trend.GROWS if powers[0] > 0 else Trend.VANISHES
+    if _new_term_rises(sizes, logarithms):
+        return Trend.UNSETTLED
     fit = exponents(log_x, log_y)
     (p, q), (dp, dq) = fit.values, fit.errors
-    no_power = abs(p) <= 3 * dp + 1e-6
+    no_power = abs(p) <= 3 * dp + _NOISE
     # Steps that shrink at least as 1/log x does have a finite sum.
     shrinking = np.all(np.abs(steps[1:]) <= (_SHRINK + 0.02) * np.abs(steps[:-1]) + _NOISE)
     if shrinking and no_power and abs(q) <= 3 * dq + 1e-4:
@@ -76,3 +91,15 @@ def limit(log_x: Array, log_y: Array) -> tuple[float, float]:
     inverse = log_x[-1] / log_x
     last, earlier = (np.polynomial.polynomial.polyfit(inverse[w], log_y[w], 4)[0] for w in (slice(4, 9), slice(2, 7)))
     return min(plain, (float(last), float(abs(last - earlier) + 1e3 * _NOISE)), key=lambda pair: pair[1])
+
+
+def _new_term_rises(sizes: Sequence[int], logarithms: Sequence[Ball]) -> bool:
+    """Whether the local power changes faster and faster, in whatever digit.
+
+    That is how a term shows that is still tiny at the end of the range, and will take over beyond it.
+    """
+    with balls.precision(BITS):
+        points = [(flint.arb(size).log(), value) for size, value in zip(sizes, logarithms, strict=True)]
+        powers = [(y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in pairwise(points)]
+        *earlier, last = (abs(second - first) for first, second in pairwise(powers[-5:]))
+        return all(last > 2 * change for change in earlier)
