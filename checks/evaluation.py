@@ -39,7 +39,8 @@ def refinements(expr: Expr, point: Point | None = None) -> Iterator[Ball]:
     for digits in _DIGITS:
         value = _Evaluation(digits, point or {}).precise(expr, _ball)
         yield value
-        if value.is_exact() or (value.is_finite() and 2 * value.rad() > radius):  # a quantity has no more digits
+        exhausted = expr.has(Quantity) and value.is_finite() and 2 * value.rad() > radius
+        if value.is_exact() or exhausted:
             return
         radius = value.rad()
 
