@@ -9,6 +9,8 @@ from bigtheta.symbolic.continual.symbols import ASPECT, S, T, W, alpha, vx, vz
 HIGH_DIMENSIONAL = "n, d → ∞ with n/d → α in (0, 1]; l = λ/v_x"
 IID_TEACHERS = f"{HIGH_DIMENSIONAL}; w₀ = 0 and i.i.d. teachers with W = ‖w*‖² and S = tr Σ"
 
+ABOVE_ZERO = sp.Interval.open(0, sp.oo)
+
 SEVERAL_TASKS: Where = {**ASPECT, T: sp.Interval(2, sp.oo)}
 
 NOISY_MODELS: Where = {

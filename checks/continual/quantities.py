@@ -16,6 +16,7 @@ from bigtheta.numeric.continual.scheme import simulate_scheme
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.continual import risk as iid
 from bigtheta.symbolic.continual.coefficients import coefficients
+from bigtheta.symbolic.continual.optimum import optimal_strength, risk_slope
 from bigtheta.symbolic.continual.symbols import S, T, W, alpha, ell, lam, vx, vz
 
 d = sp.Symbol("d", positive=True, integer=True)
@@ -39,10 +40,26 @@ G = formula("G", lambda: iid.iid_risk()["risk"].xreplace(WITH_COEFFICIENTS), *_M
 G_limit = formula("G_limit", lambda: iid.iid_risk()["limit"].xreplace(WITH_COEFFICIENTS), alpha, vx, vz, S, ell)
 distance = formula("distance", lambda: iid.iid_risk()["distance"].xreplace(WITH_COEFFICIENTS), alpha, vx, vz, S, ell)
 """The limit of E‖w_T − w*‖² as T → ∞."""
+balance = formula("W_stationary", lambda: risk_slope()["balance"], alpha, vx, vz, S, ell, T)
+"""The signal W for which l is a stationary point of the risk."""
+
+
+def near_optimum(name: str) -> Expr:
+    """One of the formal results on λ* as T → ∞."""
+    return formula(name, lambda: optimal_strength()[name], *_MODEL, ell, T)
+
+
+LEADING = near_optimum("leading")
+"""The leading term of λ*."""
 
 
 def in_lambda(expr: Expr) -> Expr:
     return expr.xreplace({ell: lam / vx})
+
+
+def d_lambda(expr: Expr) -> Expr:
+    """The derivative in λ of an expression in l."""
+    return sp.Derivative(in_lambda(expr), lam)
 
 
 def _method(name: str, method: str, *arguments: Expr) -> Expr:

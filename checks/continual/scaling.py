@@ -5,6 +5,7 @@ import sympy as sp
 from bigtheta.checks import Claim, Identity, Inequality, Rate, Series
 from bigtheta.checks.continual.cases import IID_TEACHERS, NOISY_MODELS
 from bigtheta.checks.continual.quantities import G, G_limit, distance, in_lambda, lambda_enclosed, lambda_opt
+from bigtheta.symbolic.continual.optimum import optimal_strength
 from bigtheta.symbolic.continual.risk import iid_risk
 from bigtheta.symbolic.continual.symbols import ASPECT, S, T, W, alpha, lam, vx, vz
 
@@ -39,7 +40,11 @@ thm6 = Claim(
         ),
     ],
     hypotheses=f"{IID_TEACHERS}; W > 0. λ* minimises the corrected risk of Corollary 4",
-    rests_on=["continual/cor4", "continual/lemD.18", "continual/lemD.19", "continual/lemD.20", "continual/lemD.21"],
+    rests_on=[
+        f"continual/{name}"
+        for name in ("cor4", "lemD.3", "lemD.16", "lemD.18", "lemE.3", "lemE.4", "eq32", "eq39", "thm6.proof")
+    ],
+    derivations=[optimal_strength],
 )
 
 thm7 = Claim(
@@ -49,7 +54,7 @@ thm7 = Claim(
         Inequality(sp.Derivative(in_lambda(G_limit), lam), "<=", 0, where=ASPECT, label="monotone in λ"),
         Series(in_lambda(distance), 0, 1 / lam, lam, where=ASPECT, label="the iterates reach the mean teacher"),
     ],
-    hypotheses=f"{IID_TEACHERS}; T → ∞ first, and then λ → ∞",
-    rests_on=["continual/cor4", "continual/lemD.19", "continual/lemD.20"],
+    hypotheses=f"{IID_TEACHERS}; T → ∞ first, and then λ → ∞ (footnote 5)",
+    rests_on=["continual/corE.1", *(f"continual/lemD.{k}" for k in (2, 3, 4, 7, 19, 20))],
     derivations=[iid_risk],
 )
