@@ -96,8 +96,10 @@ def samples(symbols: set[Expr], ranges: Ranges, count: int) -> Iterator[Point]:
         point: Point = {}
         for symbol, span in spans.items():
             values = _values(span.xreplace(point), integer=bool(symbol.is_integer))
+            if not values:  # an interval that depends on another symbol can be empty
+                break
             point[symbol] = values[choice[symbol] % len(values)]
-        if point not in seen:
+        if len(point) == len(spans) and point not in seen:
             seen.append(point)
             yield point
 
@@ -114,7 +116,9 @@ def shown(value: Expr) -> str:
 
 
 def _values(span: Expr, *, integer: bool) -> list[Expr]:
-    low, high = span.start, span.end
+    if span.is_empty:
+        return []
+    low, high = span.inf, span.sup
     values = [*map(sp.Rational, ("1", "2", "1/2", "0", "-1", "3", "1/10", "10", "-5/2", "1/1000", "1000"))]
     if (high - low).is_finite:
         values = [low + (high - low) * sp.Rational(share) for share in ("1/2", "1", "0", "1/10", "9/10")] + values

@@ -132,9 +132,10 @@ class _Evaluation:
         if isinstance(expr, sp.Function) and not expr.has(Quantity, sp.Sum, sp.Integral):
             with sp.evaluate(False):  # or sympy would work out a binomial of 1e100 exactly
                 constant = expr.xreplace(self.point)
-            number = constant.evalf(self.digits + 5, strict=True)
-            if number.is_Float:
-                return _estimate(number, self.digits)
+            # evalf rounds such a function's arguments without a word, so ask twice and keep the difference.
+            low, high = (constant.evalf(self.digits + spare, strict=True) for spare in (120, 150))
+            if low.is_Float and high.is_Float:
+                return _estimate(low, self.digits + 20).union(_estimate(high, self.digits + 20))
         raise Unsupported(f"cannot evaluate {expr}")
 
     def _quantity(self, expr: Expr) -> Any:

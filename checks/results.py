@@ -79,7 +79,8 @@ class Judgement:
         deciding = [part for part in parts if part.verdict == verdict]
         choose = min if verdict == Verdict.FAILS else max
         chosen = choose(deciding, key=lambda part: part.evidence.weakness if part.evidence else 0)
-        return cls(verdict, chosen.evidence, "" if verdict == Verdict.HOLDS else chosen.detail, parts)
+        place = f"{chosen.label}: " if chosen.label else ""
+        return cls(verdict, chosen.evidence, "" if verdict == Verdict.HOLDS else place + chosen.detail, parts)
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ import numpy as np
 import sympy as sp
 
 from bigtheta.checks.domain import Domain, Point
-from bigtheta.checks.evaluation import Ball, accurate
+from bigtheta.checks.evaluation import Ball, accurate, strength
 from bigtheta.checks.forms import LOG_POWER, POWER, Rate
 from bigtheta.checks.judges.cases import over_cases
-from bigtheta.checks.judges.trend import BITS, Exponents, Trend, exponents, floats, grid, limit, trend
+from bigtheta.checks.judges.trend import BITS, Exponents, Trend, exponents, far_trend, floats, grid, limit, trend
 from bigtheta.checks.quantity import Quantity, unfolded
 from bigtheta.checks.results import Evidence, Finding, Fit, Settings, Verdict
 from bigtheta.numeric.brackets import balls
@@ -49,7 +49,14 @@ def decide(part: Rate, point: Point) -> Finding:
         reason = f"the ratio to the claimed rate is still drifting, from {ends}; a longer range may settle it"
         return Finding(Verdict.UNDECIDED, None, reason)
 
-    own, excess = exponents(*floats(sizes, _logarithms(lhs, sp.S.One, places)[0])), exponents(log_x, log_ratio)
+    if _contradicted_far_out(part, lhs / rate, found):
+        return Finding(Verdict.UNDECIDED, None, "the ratio to the claimed rate changes its course beyond the range")
+
+    excess = exponents(log_x, log_ratio)
+    try:
+        own = exponents(*floats(sizes, _logarithms(lhs, sp.S.One, places)[0]))
+    except Unsupported:  # far from any power, though its ratio to the rate is tame
+        own = Exponents(np.zeros(2), np.full(2, np.inf), settling=False)
     verdict, detail = Verdict.HOLDS if found in _ACCEPTED[part.relation] else Verdict.FAILS, ""
     if found != Trend.CONVERGES:
         unattained = "the bound is not attained: " if verdict == Verdict.HOLDS and part.relation != "o" else ""
@@ -66,7 +73,7 @@ def decide(part: Rate, point: Point) -> Finding:
         confirmation = decide(Rate(lhs, "~", unfolded(part.derived, point), x, part.to, upto=part.upto), {})
         evidence = Evidence.FORMAL if confirmation.verdict == Verdict.HOLDS else evidence
     slack = float(excess.values[0]) * (1 if part.to == sp.oo else -1) if excess.errors[0] < 1e-3 else None
-    return Finding(verdict, evidence, detail, fits=_fits(part, rate, own), slack=slack)
+    return Finding(verdict, evidence, detail, fits=_fits(part, rate, own) if own.errors[0] < 1 else (), slack=slack)
 
 
 def _logarithms(lhs: Expr, rate: Expr, places: list[Point]) -> tuple[list[Ball], bool]:
@@ -78,9 +85,23 @@ def _logarithms(lhs: Expr, rate: Expr, places: list[Point]) -> tuple[list[Ball],
         raise Unsupported("the left side is 0 at some sizes and not at others")
     with balls.precision(BITS):
         logarithms = [abs(ratio).log() for ratio in ratios]
-    if any(abs(value) > 1e300 for value in logarithms):
-        raise Unsupported("the ratio to the claimed rate is beyond exp(±1e300); lower `upto`")
+    if any(abs(value) > 1e150 for value in logarithms):
+        raise Unsupported("the ratio to the claimed rate is beyond exp(±1e150); lower `upto`")
     return logarithms, all(ratio > 0 for ratio in ratios[-5:])
+
+
+def _contradicted_far_out(part: Rate, ratio: Expr, found: Trend) -> bool:
+    """A formula of powers and logarithms can also be asked at x = exp(1e25), exp(1e50) and exp(1e100)."""
+    if ratio.has(Quantity) or strength(ratio) != Evidence.CERTIFIED or ratio.has(sp.sin, sp.cos, sp.tan, sp.zeta):
+        return False
+    places = [{part.variable: sp.exp(10**k * (1 if part.to == sp.oo else -1), evaluate=False)} for k in (25, 50, 100)]
+    try:
+        ratios = [accurate(ratio, place, bits=60) for place in places]
+    except Unsupported:
+        return False
+    with balls.precision(BITS):
+        logarithms = [float(abs(value).log()) for value in ratios]
+    return bool(np.isfinite(logarithms).all()) and far_trend(logarithms) != found
 
 
 def _tends_to_one(log_x: Array, log_ratio: Array, positive: bool) -> tuple[Verdict, str]:

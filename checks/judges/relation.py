@@ -66,7 +66,9 @@ def _compare(name: str, lhs: Expr, rhs: Expr, allowed: Signs, ranges: Ranges) ->
             if proved:
                 raise Unsupported(f"a proof and the values at {describe(point)} disagree; please report this")
             at = f"at {describe(point)}, " if point else ""
-            detail = f"{at}the left side is {_value(lhs, point)} and the right side {_value(rhs, point)}{name}"
+            left, right, difference = (_value(side, point) for side in (lhs, rhs, gap))
+            detail = f"{at}the left side is {left} and the right side {right}{name}"
+            detail += f"; they differ by {difference}" if left == right and difference != "0" else ""
             rigorous = strength(sp.Tuple(lhs, rhs)) == Evidence.CERTIFIED
             return Finding(Verdict.FAILS, Evidence.EXACT if rigorous else Evidence.NUMERIC, detail, "", as_text(point))
     if proved:

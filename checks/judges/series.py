@@ -31,7 +31,7 @@ def judge(part: Series, domain: Domain, settings: Settings) -> Finding:
             if ranges:
                 raise
             return rate.decide(as_rate, point)
-        (witness,) = samples(set(ranges), ranges, 1)
+        witness = next(samples(set(ranges), ranges, 20))
         numbers = {symbol: value.xreplace(witness) for symbol, value in point.items()} | witness
         has_remainder = finding.verdict == Verdict.HOLDS and finding.slack is not None
         if has_remainder and rate.decide(as_rate, numbers).verdict == Verdict.FAILS:

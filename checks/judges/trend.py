@@ -13,6 +13,7 @@ from itertools import pairwise
 
 import flint
 import numpy as np
+from numpy.polynomial.polynomial import polyfit
 
 from bigtheta.checks.evaluation import Ball
 from bigtheta.numeric.brackets import balls
@@ -68,11 +69,11 @@ def trend(sizes: Sequence[int], logarithms: Sequence[Ball]) -> Trend:
     powers = steps / np.diff(log_x)[-4:]
     if np.all(powers[1:] * np.sign(powers[0]) > np.maximum(1.1 * np.abs(powers[:-1]), 10)):  # faster than any power
         return Trend.GROWS if powers[0] > 0 else Trend.VANISHES
-    if _new_term_rises(sizes, logarithms):
-        return Trend.UNSETTLED
     fit = exponents(log_x, log_y)
     (p, q), (dp, dq) = fit.values, fit.errors
     no_power = abs(p) <= 3 * dp + _NOISE
+    if _new_term_rises(sizes, logarithms, in_logarithm=no_power):
+        return Trend.UNSETTLED
     # Steps that shrink at least as 1/log x does have a finite sum.
     shrinking = np.all(np.abs(steps[1:]) <= (_SHRINK + 0.02) * np.abs(steps[:-1]) + _NOISE)
     if shrinking and no_power and abs(q) <= 3 * dq + 1e-4:
@@ -84,22 +85,33 @@ def trend(sizes: Sequence[int], logarithms: Sequence[Ball]) -> Trend:
     return Trend.UNSETTLED
 
 
+def far_trend(logarithms: Sequence[float]) -> Trend:
+    """The same from three values so far out that even log log log x has moved between them."""
+    first, second = np.diff(logarithms)
+    if abs(second) < _NOISE:
+        return Trend.CONVERGES
+    if first * second > 0 and min(abs(first), abs(second)) > 0.05:
+        return Trend.GROWS if second > 0 else Trend.VANISHES
+    return Trend.UNSETTLED
+
+
 def limit(log_x: Array, log_y: Array) -> tuple[float, float]:
     """The limit of log y where it converges, and its error: the last value, or its extrapolation in 1/log x."""
     steps = np.diff(log_y)
     plain = float(log_y[-1]), float(abs(steps[-1]) / (1 - _SHRINK - 0.02) + _NOISE)
     inverse = log_x[-1] / log_x
-    last, earlier = (np.polynomial.polynomial.polyfit(inverse[w], log_y[w], 4)[0] for w in (slice(4, 9), slice(2, 7)))
-    return min(plain, (float(last), float(abs(last - earlier) + 1e3 * _NOISE)), key=lambda pair: pair[1])
+    first, middle, last = (polyfit(inverse[k : k + 5], log_y[k : k + 5], 4)[0] for k in (0, 2, 4))
+    drift = max(abs(last - middle), abs(middle - first) / 5)  # the second guards against agreement by chance
+    return min(plain, (float(last), float(drift + 1e3 * _NOISE)), key=lambda pair: pair[1])
 
 
-def _new_term_rises(sizes: Sequence[int], logarithms: Sequence[Ball]) -> bool:
-    """Whether the local power changes faster and faster, in whatever digit.
+def _new_term_rises(sizes: Sequence[int], logarithms: Sequence[Ball], *, in_logarithm: bool) -> bool:
+    """Whether the local power of x, or of log x, changes faster and faster, in whatever digit.
 
-    That is how a term shows that is still tiny at the end of the range, and will take over beyond it.
+    That is how a term shows that is still small at the end of the range, and will take over beyond it.
     """
     with balls.precision(BITS):
-        points = [(flint.arb(size).log(), value) for size, value in zip(sizes, logarithms, strict=True)]
-        powers = [(y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in pairwise(points)]
-        *earlier, last = (abs(second - first) for first, second in pairwise(powers[-5:]))
-        return all(last > 2 * change for change in earlier)
+        scale = [flint.arb(size).log().log() if in_logarithm else flint.arb(size).log() for size in sizes]
+        powers = [(y2 - y1) / (x2 - x1) for (x1, y1), (x2, y2) in pairwise(zip(scale, logarithms, strict=True))]
+        *earlier, last = (abs(second - first) for first, second in pairwise(powers[-4:]))
+        return all(last > change for change in earlier)

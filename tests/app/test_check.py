@@ -39,7 +39,7 @@ def test_a_false_claim_of_a_user_exits_with_1_and_titles_stay_text(cli, claims_f
 
 def test_a_claim_that_crashes_or_hangs_costs_only_its_own_verdict(cli, claims_file):
     text = calling("dies", "os._exit(3)") + calling("hangs", "time.sleep(600)") + calling("talks", "print('hi') or 1")
-    run = cli("check", claims_file(text + TRUE), "--json", "--timeout", 4, "--jobs", 2)
+    run = cli("check", claims_file(text + TRUE + "print(1)"), "--json", "--timeout", 4, "--jobs", 2)
     dies, hangs, talks, true = json.loads(run.stdout)["results"]
     assert run.returncode == 1
     assert [r["verdict"] for r in (dies, hangs, talks, true)] == ["undecided", "undecided", "holds", "holds"]

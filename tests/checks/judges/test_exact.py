@@ -37,8 +37,8 @@ zeta = quantity("zeta", x, numeric=lambda x, digits: mpmath.zeta(x))
         (Series(1 / sqrt(x + v**2), 0, 1, x, 0, where={v: Interval.Lopen(0, 1)}), "holds", "exact"),
         (Series(1 / sqrt(x + v**2), 0, 1, x, 0), "fails", "exact"),
         (Series(1 / (1 + x**p), 1, x**2, x, 0), "undecided", None),
-        (Series(sp.log(1 + x), x, x**2, x, 0), "holds", "numeric"),
-        (Series(sp.log(1 + x), x, x**3, x, 0), "fails", "numeric"),
+        (Series(sp.atan(x), x, x**3, x, 0), "holds", "numeric"),
+        (Series(sp.atan(x), x, x**4, x, 0), "fails", "numeric"),
     ],
     ids=str,
 )
@@ -84,3 +84,15 @@ def test_text_is_a_number_or_refused_but_never_run(tmp_path):
         Identity(f"open({str(tmp_path / 'ran')!r}, 'w')", 1)
     assert not (tmp_path / "ran").exists()
     assert Identity(0.1, "1/10").lhs == sp.Rational(1, 10)
+
+
+def test_a_range_may_depend_on_another_symbol():
+    where = {n: Interval(1, sp.oo), k: Interval(2, n - 1)}
+    assert judge(Inequality(k, "<", n, where=where | {n: Interval(3, sp.oo)})).verdict == "holds"
+    found = judge(Inequality(k, "<", n - 1, where=where)).counterexample
+    assert 2 <= int(found["k"]) == int(found["n"]) - 1
+
+
+def test_quantities_of_the_same_name_stay_apart():
+    one, two = (quantity("f", x, numeric=lambda x, digits, value=value: value) for value in (1, 2))
+    assert judge(Identity(one, two, where={x: [1]})).verdict == "fails"

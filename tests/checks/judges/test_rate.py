@@ -16,6 +16,8 @@ TRUE = [
     (x / log(7 * x), "~", x / log(x)),
     (sqrt(x + 1) - sqrt(x), "~", 1 / (2 * sqrt(x))),
     (sp.gamma(x + R(1, 3)) / sp.gamma(x), "~", x ** R(1, 3)),
+    (sp.binomial(2 * x, x), "~", 4**x / sqrt(sp.pi * x)),
+    (sp.erfc(x), "o", exp(-(x**2))),
     (-3 * x + 1, "Theta", x),
     (x ** R(1, 4) + 50, "Theta", x ** R(1, 4)),
     (log(x) ** 10, "o", x ** R(1, 10)),
@@ -49,6 +51,10 @@ TRAPS = [  # (claim, truth): no need to decide these, but never wrongly
     ((1 + sin(log(x)) / 10**6, "~", 1), False),
     ((1 + sin(2 * sp.pi * log(x) / log(10)) / 100, "~", 1), False),
     ((1 + x ** R(-1, 1000), "Theta", 1), True),
+    ((1 + x ** R(-1, 50), "~", 1), True),
+    ((1 + log(x) / 10**9, "O", 1), False),
+    ((log(x) + 10**6 * sqrt(log(x)), "Theta", log(x)), True),
+    ((1 + 10**6 * x ** R(-1, 50), "o", 1), False),
     ((1 + 100 * x ** R(-1, 100), "Theta", 1), True),
     ((1 + sqrt(x / 10**95), "O", 1), False),
     ((1 + sqrt(x / 10**110), "O", 1), False),
@@ -127,3 +133,9 @@ def test_a_short_range_decides_what_has_settled_in_it():
     direct = quantity("f", x, numeric=lambda n, digits: float(sum(k * k for k in range(n + 1))))
     assert judge(Rate(direct, "Theta", x**3, x, upto=10**5)).verdict == "holds"
     assert judge(Rate(direct, "O", x**2, x, upto=10**5)).verdict != "holds"
+
+
+@pytest.mark.parametrize("hidden", [lambda n: mpmath.sqrt(n) / 10**70, lambda n: mpmath.log(n) / 10**15])
+def test_a_small_rising_term_in_a_computed_quantity_is_noticed(hidden):
+    f = quantity("f", x, numeric=lambda n, digits: 1 + hidden(n))
+    assert judge(Rate(f, "O", 1, x)).verdict == "undecided"
