@@ -2,9 +2,8 @@
 
 Each symbol is written as a rational function of a new variable that ranges over (0, ∞). Square roots of quadratics go
 by Euler's substitution, and every other irrational term becomes one more variable. What is left is a rational function
-on the positive orthant: it is zero if its numerator is, and it has a sign if each factor has coefficients of one sign.
-Both tests are sound and neither is complete, so a failure to prove refutes nothing. Statements are understood where
-their terms are defined.
+on the positive orthant, which `signed` tests for zero and for its sign. Both tests are sound and neither is complete,
+so a failure to prove refutes nothing. Statements are understood where their terms are defined and real.
 """
 
 from collections.abc import Callable
@@ -16,10 +15,9 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ranges import Ranges, completed, faces
 from bigtheta.symbolic.algebra.ratio import Expr, Field, Polynomial, Ratio, Unsupported
+from bigtheta.symbolic.algebra.signed import ANY, NEGATIVE, POSITIVE, ZERO, SignedField, Signs
 
-Signs = frozenset[int]
-"""The signs that an expression may take, out of −1, 0 and 1."""
-POSITIVE, NEGATIVE, ZERO, ANY = Signs({1}), Signs({-1}), Signs({0}), Signs({-1, 0, 1})
+__all__ = ["ANY", "NEGATIVE", "POSITIVE", "ZERO", "Signs", "is_zero", "signs"]
 
 _MAX_SUBSTITUTIONS = 4
 _Answer = TypeVar("_Answer")
@@ -27,15 +25,21 @@ _Answer = TypeVar("_Answer")
 
 def is_zero(expr: Expr, ranges: Ranges | None = None) -> bool:
     """True if `expr` is proved to vanish over the ranges of its symbols."""
-    return all(_on_faces(expr, ranges or {}, lambda field: not field.convert(expr), False))
+    return all(_on_faces(expr, ranges or {}, lambda field: field.vanishes(field.convert(expr)), False, _Orthant))
 
 
 def signs(expr: Expr, ranges: Ranges | None = None) -> Signs:
     """A set that is proved to hold every sign that `expr` takes over the ranges of its symbols."""
-    return Signs().union(*_on_faces(expr, ranges or {}, lambda field: field.signs(field.convert(expr)), ANY))
+    found = ANY
+    products = any(power.base.is_Mul and not power.exp.is_Rational for power in expr.atoms(sp.Pow))
+    for kind in (_Orthant, _WholeBases) if products else (_Orthant,):
+        found &= Signs().union(*_on_faces(expr, ranges or {}, lambda f: f.signs(f.convert(expr)), ANY, kind))
+    return found
 
 
-def _on_faces(expr: Expr, ranges: Ranges, ask: Callable[["_Orthant"], _Answer], unknown: _Answer) -> list[_Answer]:
+def _on_faces(
+    expr: Expr, ranges: Ranges, ask: Callable[["_Orthant"], _Answer], unknown: _Answer, kind: type["_Orthant"]
+) -> list[_Answer]:
     answers = []
     for held, free in faces(completed(expr.free_symbols, ranges)):
         images = _onto_orthant(free)
@@ -43,7 +47,7 @@ def _on_faces(expr: Expr, ranges: Ranges, ask: Callable[["_Orthant"], _Answer], 
         answer = unknown
         for _ in range(_MAX_SUBSTITUTIONS + 1):
             try:
-                answer = ask(_Orthant(Field.size_for(expr) + len(images), images))
+                answer = ask(kind(Field.size_for(expr) + len(images), images))
             except _Substitute as change:
                 images = {symbol: image.xreplace(change.rule) for symbol, image in images.items()}
                 continue
@@ -74,37 +78,19 @@ class _Substitute(Exception):
         self.rule = rule
 
 
-class _Orthant(Field):
-    """A field whose generators are positive, unless their atom says otherwise."""
+class _Orthant(SignedField):
+    """The field of one open face, where each symbol is replaced by its image."""
+
+    SPLITS_PRODUCTS = True
 
     def __init__(self, size: int, images: dict[Expr, Expr]) -> None:
         super().__init__(size)
         self.images = images
         self.variables = set().union(*(image.free_symbols for image in images.values()))
 
-    def signs(self, ratio: Ratio) -> Signs:
-        if not ratio:
-            return ZERO
-        result = POSITIVE
-        for polynomial in (ratio.num, ratio.den):
-            found = self._coefficient_signs(polynomial)
-            if len(found) > 1:
-                constant, factors = polynomial.factor()
-                found = POSITIVE if constant > 0 else NEGATIVE
-                for factor, k in factors:
-                    found = Signs(s * t ** int(k) for s in found for t in self._coefficient_signs(factor))
-            result = Signs(s * t for s in result for t in found)
-        return result
-
-    def _coefficient_signs(self, polynomial: Polynomial) -> Signs:
-        found = Signs(1 if c > 0 else -1 for c in polynomial.coeffs())
-        unsigned = [i for i, atom in enumerate(self.atoms) if not atom.is_positive]
-        powers = [[monomial[i] for i in unsigned] for monomial in polynomial.monoms()] if unsigned else [[]]
-        if len(found) > 1 or any(k % 2 for monomial in powers for k in monomial):
-            return ANY
-        return found | ZERO if all(map(any, powers)) else found
-
     def leaf(self, expr: Expr) -> Ratio:
+        if expr.is_Symbol and expr.is_real is False:
+            raise Unsupported(f"{expr} is not real")
         if expr.is_Symbol or expr.is_NumberSymbol:
             return self.convert(self.images[expr]) if expr in self.images else self.generator(expr)
         if expr.is_Pow or isinstance(expr, sp.exp):
@@ -140,6 +126,10 @@ class _Orthant(Field):
         return -value if -1 in found else value
 
     def _function(self, expr: Expr) -> Ratio:
+        if isinstance(expr, sp.gamma) and (number := self.convert(expr.args[0]).rational()) is not None:
+            expr = sp.gamma(number)  # on a face, the recurrence below could step onto a pole
+            if not isinstance(expr, sp.gamma):
+                return self.convert(expr)
         if isinstance(expr, sp.gamma):  # Γ(x + 1) = x Γ(x)
             shift, rest = sp.expand(expr.args[0]).as_coeff_Add()
             if shift.is_Rational and rest and (whole := sp.floor(shift)):
@@ -148,6 +138,8 @@ class _Orthant(Field):
             return self.convert(sp.expand_func(expr))
         arguments = [self.convert(argument) for argument in expr.args]
         found = ANY
+        if isinstance(expr, sp.log) and self.signs(arguments[0]) == NEGATIVE:
+            raise Unsupported(f"{expr} is not real")
         if isinstance(expr, sp.log) and self.signs(arguments[0]) == POSITIVE:
             found = self.signs(arguments[0] - self.one)
         elif isinstance(expr, sp.gamma) and self.signs(arguments[0]) == POSITIVE:
@@ -164,7 +156,8 @@ class _Orthant(Field):
         if (number := base.rational()) is not None and number > 0:
             primes = sp.factorrat(number, limit=1000).items()
             return reduce(mul, (self._split_power(self.constant(p), k * exponent) for p, k in primes), self.one)
-        if base_expr.is_Mul and all(self.signs(self.convert(factor)) == POSITIVE for factor in base_expr.args):
+        splits = base_expr.is_Mul and (self.SPLITS_PRODUCTS or exponent.is_Rational)
+        if splits and all(self.signs(self.convert(factor)) == POSITIVE for factor in base_expr.args):
             return reduce(mul, (self.convert(factor**exponent) for factor in base_expr.args))
         if self.signs(base) != POSITIVE and not (base and exponent.is_integer):
             raise Unsupported(f"{base_expr} is not known to be positive")
@@ -198,7 +191,7 @@ class _Orthant(Field):
             if base.rational() == 1:
                 return root
             self._rationalise(base.num)
-        return root * self.generator(sp.Dummy(positive=True), ("root", base.key(), degree))
+        return root * self.radical(base, degree)
 
     def _rationalise(self, radicand: Polynomial) -> None:
         """Euler: for R = A²x² + Bx + C², t = Ax + √R − C runs over (0, ∞) with x, and x is rational in t."""
@@ -207,10 +200,17 @@ class _Orthant(Field):
                 continue
             slope = radicand.derivative(i)
             parts = [self.polynomial(p.subs({i: 0})) for p in (slope.derivative(i) / 2, slope, radicand)]
-            if any(-1 in self.signs(part) for part in parts):
+            found = [self.signs(part) for part in parts]
+            if any(-1 in each for each in found) or POSITIVE not in found[:2]:  # where A = B = 0, t stays at 0
                 continue
             roots = [self.square_root(part, self._absolute) if part else (part, self.one) for part in parts[::2]]
             A, B, C = map(self.expression, (roots[0][0], parts[1], roots[1][0]))
             if all(rest.rational() == 1 for _, rest in roots) and sp.Tuple(A, B, C).free_symbols <= self.variables:
                 t = sp.Dummy(positive=True)
                 raise _Substitute({x: t * (t + 2 * C) / (B + 2 * A * (t + C))})
+
+
+class _WholeBases(_Orthant):
+    """Keeps (xy)^T as one variable. That forgets that it is x^T y^T, but remembers on which side of 1 it lies."""
+
+    SPLITS_PRODUCTS = False

@@ -107,6 +107,8 @@ class Field:
         if expr not in self._converted:
             if expr.is_Rational:
                 value = self.constant(int(expr.p), int(expr.q))
+            elif expr.is_Matrix or (expr.is_Symbol and not expr.is_commutative):
+                raise Unsupported(f"{expr} need not commute")
             elif expr.is_Add or expr.is_Mul:
                 value = reduce(add if expr.is_Add else mul, map(self.convert, expr.args))
             elif expr.is_Pow and expr.exp.is_Integer:
