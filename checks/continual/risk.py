@@ -30,12 +30,14 @@ from bigtheta.symbolic.continual.symbols import ASPECT, S, T, W, alpha, lam, vx,
 teacher = quantity("w", T, exact=lambda i: sp.Symbol(f"w_{i}", real=True) if i.is_Integer else None)
 
 
-def _gram(i: Expr, j: Expr) -> Expr:
+def line_gram(i: Expr, j: Expr) -> Expr:
     return teacher(i) * teacher(j)
 
 
 def _unrolled(T: Expr) -> Expr | None:
-    return sum(general.recursion(_gram, int(T), sp.Integer(i)) for i in range(1, T + 1)) / T if T.is_Integer else None
+    return (
+        sum(general.recursion(line_gram, int(T), sp.Integer(i)) for i in range(1, T + 1)) / T if T.is_Integer else None
+    )
 
 
 def _on_path(path: Expr, *model: Expr) -> Expr | None:
@@ -61,7 +63,7 @@ thm3 = Claim(
         Identity(in_lambda(c), ((vx * (1 + alpha) + lam) / _root - 1) / (2 * vx), where=ASPECT),
         Identity(
             quantity("G_unrolled", T, exact=_unrolled),
-            general.theorem3(_gram, T),
+            general.theorem3(line_gram, T),
             where={T: Widening([1, 2, 3, 4], [6])},
             label="against the recursion of Scheme 1, for any teachers and any a, b, c",
         ),
@@ -73,6 +75,7 @@ thm3 = Claim(
         ),
     ],
     hypotheses=f"{HIGH_DIMENSIONAL}; i.i.d. features of variance v_x, and label noise of variance v_z",
+    rests_on=["continual/eq4", "continual/eq12"],
     derivations=[coefficients],
 )
 
@@ -91,7 +94,7 @@ cor4 = Claim(
     "The expected loss for i.i.d. teachers",
     [Identity(G, _PRINTED, where=SEVERAL_TASKS), Law(simulated_iid, in_lambda(_PRINTED), where=_TWO_TASKS)],
     hypotheses=f"{IID_TEACHERS}; T > 1",
-    rests_on=["continual/thm3"],
+    rests_on=["continual/thm3", "continual/eq23", "continual/eq24", "continual/eq25"],
     derivations=[general.iid_risk],
     correction=Correction(
         "(2b^T − 1)/T must be (b^T − 1)/T: Eq. 25 counts the first teacher's overlap with w_T twice. The risk and λ* "
