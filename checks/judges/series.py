@@ -20,7 +20,6 @@ _LOOK_AHEAD = 3
 
 def judge(part: Series, domain: Domain, settings: Settings) -> Finding:
     x = part.variable
-    as_rate = Rate(part.lhs - part.terms, "O", part.remainder, x, part.to, report={})
 
     def decide(point: Point) -> Finding:
         ratio = unfolded((part.lhs - part.terms) / part.remainder, point)
@@ -30,11 +29,11 @@ def judge(part: Series, domain: Domain, settings: Settings) -> Finding:
         except Unsupported:
             if ranges:
                 raise
-            return rate.decide(as_rate, point)
+            return rate.decide(Rate(part.lhs - part.terms, "O", part.remainder, x, part.to, report={}), point)
         witness = next(samples(set(ranges), ranges, 20))
-        numbers = {symbol: value.xreplace(witness) for symbol, value in point.items()} | witness
+        bounded = Rate(ratio.xreplace(witness), "O", 1, x, part.to, report={})
         has_remainder = finding.verdict == Verdict.HOLDS and finding.slack is not None
-        if has_remainder and rate.decide(as_rate, numbers).verdict == Verdict.FAILS:
+        if has_remainder and rate.decide(bounded, {}).verdict == Verdict.FAILS:
             raise Unsupported(f"the expansion and the values at {describe(witness)} disagree; please report this")
         return finding
 
