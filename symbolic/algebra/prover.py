@@ -8,6 +8,7 @@ so a failure to prove refutes nothing. Statements are understood where their ter
 
 from collections.abc import Callable
 from functools import reduce
+from math import lcm
 from operator import mul
 from typing import TypeVar
 
@@ -19,7 +20,7 @@ from bigtheta.symbolic.algebra.signed import ANY, NEGATIVE, POSITIVE, ZERO, Sign
 
 __all__ = ["ANY", "NEGATIVE", "POSITIVE", "ZERO", "Signs", "is_zero", "signs"]
 
-_MAX_SUBSTITUTIONS = 4
+_MAX_SUBSTITUTIONS, _MAX_DENOMINATOR = 4, 12
 _Answer = TypeVar("_Answer")
 
 
@@ -47,7 +48,7 @@ def _on_faces(
         answer = unknown
         for _ in range(_MAX_SUBSTITUTIONS + 1):
             try:
-                answer = ask(kind(Field.size_for(expr) + len(images), images))
+                answer = ask(kind(expr, images))
             except _Substitute as change:
                 images = {symbol: image.xreplace(change.rule) for symbol, image in images.items()}
                 continue
@@ -71,6 +72,14 @@ def _onto_orthant(ranges: Ranges) -> dict[Expr, Expr]:
     return images
 
 
+def _exponent_denominator(expr: Expr) -> int:
+    """A common denominator of the symbolic exponents, so that x^α is seen to be the square of x^(α/2)."""
+    exponents = (power.exp for power in expr.atoms(sp.Pow, sp.exp) if not power.exp.is_Rational)
+    terms = (term for exponent in exponents for term in sp.Add.make_args(sp.expand(exponent)) if not term.is_Rational)
+    common = lcm(*(term.as_coeff_Mul(rational=True)[0].q for term in terms))
+    return common if common <= _MAX_DENOMINATOR else 1
+
+
 class _Substitute(Exception):
     """Start again after a change of variable that maps (0, ∞) onto itself."""
 
@@ -83,8 +92,9 @@ class _Orthant(SignedField):
 
     SPLITS_PRODUCTS = True
 
-    def __init__(self, size: int, images: dict[Expr, Expr]) -> None:
-        super().__init__(size)
+    def __init__(self, expr: Expr, images: dict[Expr, Expr]) -> None:
+        super().__init__(Field.size_for(expr) + len(images))
+        self.denominator = _exponent_denominator(expr)
         self.images = images
         self.variables = set().union(*(image.free_symbols for image in images.values()))
 
@@ -168,18 +178,19 @@ class _Orthant(SignedField):
         result, constant = self.one, sp.S.Zero
         for term in sp.Add.make_args(sp.expand(exponent)):
             coefficient, rest = term.as_coeff_Mul(rational=True)
-            unit = self.convert(rest / coefficient.q)
-            if (number := unit.rational()) is not None:
-                constant += number * coefficient.p
-                continue
             positive = self.signs(base) == POSITIVE
+            q = lcm(coefficient.q, self.denominator if positive else 1)
+            unit = self.convert(rest / q)
+            if (number := unit.rational()) is not None:
+                constant += number * coefficient * q
+                continue
             if not (positive or term.is_integer):
                 raise Unsupported("a fractional power of a number that may be negative")
             power = self.generator(sp.Dummy(positive=positive or None), ("power", base.key(), unit.key()))
             side = {s * t for s in self.signs(base - self.one) for t in self.signs(unit)}
             if positive and len(side) == 1:
                 power = (self.one + power) ** side.pop()
-            result *= power ** int(coefficient.p)
+            result *= power ** int(coefficient * q)
         return result * self._root(base, int(constant.q)) ** int(constant.p)
 
     def _root(self, base: Ratio, degree: int) -> Ratio:

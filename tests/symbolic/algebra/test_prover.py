@@ -30,6 +30,7 @@ UNIT = {x: sp.Interval.open(0, 1)}
         ((1 + sqrt(1 + x**3)) ** 2 - 2 - x**3 - 2 * sqrt(1 + x**3), {}),
         ((x * y) ** (2 * T - 1) - (x**T * y**T) ** 2 / (x * y), {}),
         (6**x - 2**x * 3**x, {}),
+        ((1 + 3 ** (x / 2)) ** 2 - 1 - 2 * 3 ** (x / 2) - 3**x, {}),
         (sp.gamma(x + 2) - x * (x + 1) * sp.gamma(x), {}),
         (sp.Max(x, y) - y, {x: sp.Interval.Lopen(0, y)}),
         (sp.Piecewise((x, x < 1), (1, True)) - x, UNIT),
