@@ -25,6 +25,8 @@ RHO_BELOW_ONE = power_laws(_ROUGH, [("1.1", "1.05"), (5, 4)])
 RHO_ONE = power_laws([(2, 3), ("1.5", "2.5")], [("1.1", "2.1"), (5, 6)])
 RHO_ABOVE_ONE = power_laws(_SMOOTH, [("1.2", 5), (5, 8)])
 EVERY_REGIME = power_laws([*_ROUGH, (2, 3), *_SMOOTH], [("1.1", "1.05"), ("1.2", 5), (5, 6), (5, 8)])
+EACH_REGIME = power_laws([(2, "1.25"), (2, 3), ("1.5", 4)], [("1.1", "1.05"), (3, 13)])
+"""One case each of ρ below, at and above 1, for statements that cost more."""
 
 BETA_BELOW_TWO_ALPHA = power_laws([*_ROUGH, (2, 3), (2, "3.5")], [("1.1", "1.05"), (5, 8)])
 BETA_TWO_ALPHA = power_laws([(2, 4), ("1.5", 3)], [(5, 10)])
@@ -49,7 +51,9 @@ FIXED_HORIZON: Where = {
     tuned_over: ALL_RATES,
 }
 """Targets that meet two eigenspaces or more."""
+FIXED_HORIZON_WIDE: Where = {**FIXED_HORIZON, n: [10**8]}
 ONE_EIGENSPACE: Where = {(model, T): [(spectrum([1, "1/2"], [1, 0]), 2)], tuned_over: ALL_RATES}
+ONE_STEP_ONE_EIGENSPACE: Where = {(model, T): [(spectrum([1, "1/2"], [1, 0]), 1)], tuned_over: ALL_RATES}
 
 SIMULATED_REGIMES: Where = {
     (alpha, beta): Widening([(2, "1.25"), (2, 3), ("1.5", 4)], [(2, 4)]),

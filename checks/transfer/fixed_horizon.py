@@ -5,15 +5,14 @@ import sympy as sp
 from bigtheta.checks import Claim, Correction, Inequality, Law, RandomRate
 from bigtheta.checks.domain import Where
 from bigtheta.checks.forms import Part
-from bigtheta.checks.transfer.cases import FIXED_HORIZON, ONE_EIGENSPACE
+from bigtheta.checks.transfer.cases import FIXED_HORIZON, FIXED_HORIZON_WIDE, ONE_EIGENSPACE
 from bigtheta.checks.transfer.quantities import a_n, b_n, c_n, eta_shift, kappa, loss_shift, sigma_eta, sigma_L
 from bigtheta.symbolic.transfer.derivatives import derivatives
 from bigtheta.symbolic.transfer.symbols import n
 
-_WIDE = {**FIXED_HORIZON, n: [10**8]}
 _LIMIT_LAWS = [
-    Law(sp.sqrt(n) * eta_shift, 0, sigma_eta**2, normal=True, where=_WIDE, label="learning rate"),
-    Law(sp.sqrt(n) * loss_shift, 0, sigma_L**2, normal=True, where=_WIDE, label="tuned loss"),
+    Law(sp.sqrt(n) * eta_shift, 0, sigma_eta**2, normal=True, where=FIXED_HORIZON_WIDE, label="η, by Eq. 12"),
+    Law(sp.sqrt(n) * loss_shift, 0, sigma_L**2, normal=True, where=FIXED_HORIZON_WIDE, label="tuned loss"),
 ]
 
 
@@ -29,6 +28,7 @@ thm1 = Claim(
     "At fixed T, the tuned rate and loss are asymptotically normal",
     [*_root_n_consistent(FIXED_HORIZON), *_LIMIT_LAWS, *_root_n_consistent(ONE_EIGENSPACE)],
     hypotheses="Σ is trace class with ‖Σ‖ = 1, b ≠ 0, and T is fixed",
+    rests_on=["transfer/lem9", "transfer/lem10", "transfer/eq13", "transfer/eq14"],
     derivations=[derivatives],
     correction=Correction(
         "b must meet two eigenspaces of Σ. With Σ = diag(1, ½) and b = e₁ the loss is ½(1 − η)^2T, flat at its minimum "

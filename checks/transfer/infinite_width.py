@@ -2,11 +2,11 @@
 
 import sympy as sp
 
-from bigtheta.checks import POWER, Claim, Identity, Inequality, Rate, formula
+from bigtheta.checks import POWER, Claim, Correction, Identity, Inequality, Rate, formula
 from bigtheta.checks.transfer.cases import EVERY_REGIME, SOURCE_CAPACITY, power_laws
 from bigtheta.checks.transfer.quantities import L_opt, W, derived, edge_gap, eta_enclosed, m, model, rho, u
 from bigtheta.symbolic.transfer import mellin
-from bigtheta.symbolic.transfer.symbols import T, alpha, eta
+from bigtheta.symbolic.transfer.symbols import T, alpha, beta, eta
 
 _SUMS = {**power_laws([("1.1", 2), (2, 2)], [(5, 2)]), u: ["1.05", 2, 7], eta: [1, 2]}
 _LEADING = formula("derived_W", lambda: mellin.power_sum()["leading"], alpha, mellin.u, mellin.m, eta)(alpha, u, m, eta)
@@ -48,7 +48,7 @@ lem11 = Claim(
             where=EVERY_REGIME,
             derived=2 * T * derived("edge_gap") - (rho + 1) * sp.log(T),
             report={},
-            label="Eqs. 16 and 17",
+            label="Eqs. 3, 16 and 17",
         ),
         Identity(
             edge_gap,
@@ -69,4 +69,24 @@ cor12 = Claim(
     hypotheses=SOURCE_CAPACITY,
     rests_on=["transfer/lem8", "transfer/lem11"],
     derivations=[mellin.tuned_asymptotics],
+)
+
+_first_term = _top_mode * (1 - edge_gap) / 2
+
+cor12_proof = Claim(
+    "transfer/cor12.proof",
+    "The top mode's share of the tuned loss is of order T^−ρ",
+    [Rate(_first_term, "Theta", T**-rho, T, where=EVERY_REGIME, report={})],
+    hypotheses=SOURCE_CAPACITY,
+    rests_on=["transfer/lem11"],
+    correction=Correction(
+        "By Eq. 15 the term ½(η − 1)^2T is of order T^−(ρ+1): at α = 2 and β = 3, T² times it tends to 1/64. The "
+        "proof takes its lower bound from this term, but Lemma 8 gives that bound for the other modes, so the "
+        "corollary stands.",
+        [
+            Rate(_first_term, "Theta", T ** -(rho + 1), T, where=EVERY_REGIME, derived=derived("top") / 2, report={}),
+            Rate(W(model, beta, 2 * T, 2 - edge_gap), "Theta", T**-rho, T, where=EVERY_REGIME, report={}),
+        ],
+        consequence="slip",
+    ),
 )

@@ -91,4 +91,6 @@ c_n = drawn("c_n", lambda draws: draws.c)
 c_tilde = drawn("c_tilde", lambda draws: draws.c_tilde)
 gap = drawn("gap", lambda draws: draws.gap_at(draws.eta_limit))
 """L_n,T(η_∞,T) − L_∞,T(η_∞,T)."""
+score_gap = drawn("score_gap", lambda draws: -draws.derivative_gap_at(draws.eta_limit, 1) / draws.T)
+"""F_n,T(η_∞,T) − F_∞,T(η_∞,T)."""
 V1 = drawn("V_1", lru_cache(maxsize=64)(Draws.linear_term))

@@ -65,28 +65,28 @@ def power_sum_expansion(order: int) -> Expansion:
     return Expansion(m, tuple((-sp.Integer(k), c) for k, c in enumerate(found)), -sp.Integer(order + 1))
 
 
+def edge_sum(exponent: Expr, power: Expr = 2 * T) -> Expr:
+    """The leading term of W_exponent(power; η) at η = 2, where the root tends."""
+    leading = power_sum()["leading"].subs({u: exponent, m: power, eta: 2})
+    return leading.replace(sp.gamma, lambda argument: sp.gamma(sp.factor(argument)))
+
+
 @cache
 def tuned_asymptotics() -> Derivation:
     """Leading terms at η_∞,T: `top` = (η − 1)^(2T−1), `edge_gap`, `loss`, `curvature`, and `Q`.
 
     Q is `Q_top` + `Q_tail`; the second is there for ρ > 1, and is the larger for β > 2α.
     """
-
-    def W(exponent: Expr) -> Expr:
-        """At m = 2T and η = 2, where the root tends."""
-        leading = power_sum()["leading"].subs({u: exponent, m: 2 * T, eta: 2})
-        return leading.replace(sp.gamma, lambda argument: sp.gamma(sp.factor(argument)))
-
     G, scale = sp.gamma(rho + 1) / alpha, 4 * T
-    top, single = W(alpha + beta), bias_coefficient()["single"]
+    top, single = edge_sum(alpha + beta), bias_coefficient()["single"]
     edge_gap = -sp.expand_log(sp.log(G * scale ** -(rho + 1)), force=True) / (2 * T)
-    loss = W(beta) / 2
+    loss = edge_sum(beta) / 2
     curvature = top * _leading_term(T * (2 * T - 1))
     Q_top = top * _leading_term((single + kernel("B", 2 * T - 2, y, y)).subs(y, 1))
     # A slow mode j against a fast mode k: r_k^M has died, and r_j is near 1.
     surviving = bias_coefficient()["double"].replace(lambda e: e.is_Pow and e.base == y and e.exp.has(T), lambda e: 0)
     coupling = sp.simplify(surviving / x ** (2 * T)).subs({x: 1, y: 1 - 2 * lam_i})
-    Q_tail = W(alpha) * sp.simplify(coupling * lam_i**2) * sp.zeta(beta - alpha)
+    Q_tail = edge_sum(alpha) * sp.simplify(coupling * lam_i**2) * sp.zeta(beta - alpha)
 
     def formal(why: str, lhs: Expr, rhs: Expr) -> Step:
         return Step(why, lhs, rhs, POWER_LAW, formal=True)
