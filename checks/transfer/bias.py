@@ -1,49 +1,44 @@
-"""Lemma 19 and Proposition 24: the coefficient Q_T of the 1/n bias."""
+"""Lemma 19, Proposition 24 and Equations 43 to 45: the coefficient Q_T of the 1/n bias."""
 
 import sympy as sp
 
-from bigtheta.checks import POWER, Claim, Identity, Rate, Widening, formula, quantity
+from bigtheta.checks import POWER, Claim, Identity, Rate, Widening, formula
 from bigtheta.checks.transfer.cases import (
     BETA_ABOVE_TWO_ALPHA,
     BETA_BELOW_TWO_ALPHA,
     BETA_TWO_ALPHA,
+    EVERY_REGIME,
     SOURCE_CAPACITY,
 )
-from bigtheta.checks.transfer.quantities import Q, derived, rho, s
+from bigtheta.checks.transfer.quantities import Q, Q_at, derived, edge_gap, model, power_law, rho, s
+from bigtheta.checks.transfer.word_quantities import (
+    EIGENVALUES,
+    MOMENTS,
+    TARGET,
+    WHOLE_SPECTRA,
+    chain,
+    expected_word,
+    loop,
+    on_power_law,
+    two_modes,
+)
 from bigtheta.symbolic.algebra.ratio import Expr
-from bigtheta.symbolic.transfer import bias, kernels, mellin
-from bigtheta.symbolic.transfer.symbols import T, eta, n, x, y
+from bigtheta.symbolic.transfer import bias, kernels, mellin, words
+from bigtheta.symbolic.transfer.symbols import M, T, alpha, beta, eta, n, x, y
 
 _i, _M = sp.Symbol("i", nonnegative=True, integer=True), 2 * T - 2
 
 
-def _moments(name: str, letter: str) -> Expr:
-    """Σ^k D^j in the moments of Σ, which as free symbols stand for every spectrum."""
-
-    def expanded(k: Expr, j: Expr, rate: Expr) -> Expr | None:
-        if not (k.is_Integer and j.is_Integer):
-            return None
-        return sum(
-            sp.binomial(j, i) * (-rate) ** i * sp.Symbol(f"{letter}_{k + i}", positive=True) for i in range(j + 1)
-        )
-
-    return quantity(name, *sp.symbols("k j"), eta, exact=expanded)
+def _B(degree: Expr, first: Expr, second: Expr) -> Expr:
+    """The kernel of Eq. 42."""
+    return sp.Sum((_i + 1) * first ** (degree - _i) * second**_i, (_i, 0, degree))
 
 
-chain, loop = _moments("chain", "mu"), _moments("loop", "tau")
-"""chain(k, j, η) = ⟨b, Σ^k D^j b⟩ and loop(k, j, η) = tr Σ^k D^j, in μ_k = ⟨b, Σ^k b⟩ and τ_k = tr Σ^k."""
+def top_mode(power: Expr) -> Expr:
+    """α_T to that power, where α_T = η_∞,T − 1, in a form that keeps its digits at any T."""
+    return sp.exp(power * sp.log(1 - edge_gap))
 
 
-def _expected_word(q: Expr, T: Expr, rate: Expr, width: Expr) -> Expr | None:
-    if not (q.is_Integer and T.is_Integer):
-        return None
-    word = bias.expected_word(int(q), int(T))
-    word = word.replace(bias.chain, lambda k, j: chain(k, j, eta)).replace(bias.loop, lambda k, j: loop(k, j, eta))
-    return word.xreplace({eta: rate, n: width})
-
-
-expected_word = quantity("W_q", sp.Symbol("q"), T, eta, n, exact=_expected_word)
-"""W_q of Lemma 17, by Wick pairing."""
 _single = formula("single", lambda: bias.bias_coefficient()["single"], T, x, y)
 _double = formula("double", lambda: bias.bias_coefficient()["double"], T, x, y)
 PRINTED_Q = sp.binomial(2 * T, 2) * chain(2, _M, eta) + sp.Sum(
@@ -55,7 +50,7 @@ lem19 = Claim(
     "The words with two fluctuations have mean η² Q_T/n",
     [
         Identity(_single, sp.binomial(2 * T, 2) * y**_M, label="Eq. 31, mode by mode, for every T"),
-        Identity(_double, sp.Sum((_i + 1) * x ** (_M - _i) * y**_i, (_i, 0, _M)), label="Eq. 32, for every T"),
+        Identity(_double, _B(_M, x, y), label="Eq. 32, for every T"),
         Identity(
             expected_word(2, T, eta, n),
             eta**2 / n * PRINTED_Q,
@@ -63,12 +58,84 @@ lem19 = Claim(
             label="by Wick pairing, for every spectrum",
         ),
     ],
-    hypotheses="any Σ and b; chain(k, j, η) = ⟨b, Σ^k D^j b⟩, loop(k, j, η) = tr Σ^k D^j; x, y are eigenvalues of D",
+    hypotheses=f"any Σ and b; {MOMENTS}; x and y are eigenvalues of D",
+    rests_on=["transfer/lem17", "transfer/lem18"],
     derivations=[bias.bias_coefficient, kernels.kernels],
 )
 
+eq43 = Claim(
+    "transfer/eq43",
+    "The kernel B_M in closed form",
+    [
+        Identity(
+            _B(M, x, y),
+            (x ** (M + 2) - (M + 2) * x * y ** (M + 1) + (M + 1) * y ** (M + 2)) / (x - y) ** 2,
+            label="x ≠ y",
+        ),
+        Identity(_B(M, x, x), sp.binomial(M + 2, 2) * x**M, label="x = y"),
+    ],
+    derivations=[kernels.kernels],
+)
+
+_MODES = [(value, b**2, 1 - eta * value) for value, b in zip(EIGENVALUES, TARGET, strict=True)]
+_DOUBLE_SUM = sp.binomial(_M + 2, 2) * sum(b2 * lam**2 * r**_M for lam, b2, r in _MODES) + sum(
+    lam_j * lam_k * b2 * _B(_M, r_j, r_k) for lam_j, _, r_j in _MODES for lam_k, b2, r_k in _MODES
+)
+
+eq44 = Claim(
+    "transfer/eq44",
+    "Q_T is a double sum over the kernel B_M",
+    [
+        Identity(
+            n / eta**2 * two_modes(expected_word(2, T, eta, n)),
+            _DOUBLE_SUM,
+            where={T: Widening([1, 2, 3], [5])},
+            label="any two modes",
+        ),
+        Identity(
+            n / eta**2 * on_power_law("W_2", lambda steps: words.expected_word(2, steps), T),
+            Q_at,
+            where={**WHOLE_SPECTRA, model: power_law, n: 1, eta: [1, "1.9"], T: [1, 3, 8]},
+            label="the infinite sum, as Proposition 24 is tested on it",
+        ),
+    ],
+    hypotheses=f"{SOURCE_CAPACITY}; the left side is Q_T from Wick pairing",
+    rests_on=["transfer/lem19"],
+)
+
+_corner = sp.binomial(_M + 2, 2) * x**_M + _B(_M, x, x)
+
+eq45 = Claim(
+    "transfer/eq45",
+    "The top mode's share of Q_T has size T^(1−ρ)",
+    [
+        Identity(_corner, 2 * sp.binomial(_M + 2, 2) * x**_M, label="the share, with x = r₁ = −α_T and M even"),
+        Rate(
+            2 * T * (2 * T - 1) * top_mode(_M),
+            "Theta",
+            T ** (1 - rho),
+            T,
+            where=EVERY_REGIME,
+            report={"rho": 1 - POWER},
+        ),
+    ],
+    hypotheses=SOURCE_CAPACITY,
+    rests_on=["transfer/lem11", "transfer/eq43", "transfer/eq44"],
+)
+
+TWO_CASES = sp.Piecewise((T ** (1 - rho), beta <= 2 * alpha), (T**-s, True))
+"""Eq. 41."""
 BIAS_RATES = [
-    Rate(Q, "Theta", T ** (1 - rho) + T**-s, T, where=where, derived=derived("Q"), report=report, label=label)
+    Rate(
+        Q,
+        "Theta",
+        T ** (1 - rho) + T**-s,
+        T,
+        where=where,
+        derived=derived("Q"),
+        report=report,
+        label=f"Eq. 40, {label}",
+    )
     for label, where, report in (
         ("β < 2α", BETA_BELOW_TWO_ALPHA, {"rho": 1 - POWER}),
         ("β = 2α", BETA_TWO_ALPHA, {"rho": 1 - POWER, "s": -POWER}),
@@ -79,8 +146,8 @@ BIAS_RATES = [
 prop24 = Claim(
     "transfer/prop24",
     "Q_T grows like T^(1−ρ) + T^−s",
-    BIAS_RATES,
+    [*BIAS_RATES, Rate(Q, "Theta", TWO_CASES, T, where=EVERY_REGIME, derived=derived("Q"), report={}, label="Eq. 41")],
     hypotheses=SOURCE_CAPACITY,
-    rests_on=["transfer/lem8", "transfer/lem11", "transfer/lem19"],
+    rests_on=["transfer/lem8", "transfer/lem11", "transfer/lem19", "transfer/eq43", "transfer/eq44", "transfer/eq45"],
     derivations=[mellin.tuned_asymptotics],
 )

@@ -1,4 +1,4 @@
-"""The bias coefficient Q_T from the Wick identity (Lemmas 18 and 19), and words for an arbitrary spectrum."""
+"""The bias coefficient Q_T from the Wick identity (Lemmas 18 and 19)."""
 
 from functools import cache
 
@@ -8,19 +8,13 @@ from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.algebra.sums import summed
 from bigtheta.symbolic.derivation import Derivation, Step
 from bigtheta.symbolic.transfer.kernels import kernel
-from bigtheta.symbolic.transfer.symbols import M, T, eta, n, x, y
-from bigtheta.symbolic.transfer.wick import Wick, compositions
+from bigtheta.symbolic.transfer.symbols import M, T, n, x, y
+from bigtheta.symbolic.transfer.wick import Wick
 
 chain, loop = sp.Function("chain", real=True), sp.Function("loop", real=True)
 """chain(k, j) = ⟨b, Σ^k D^j b⟩ and loop(k, j) = tr(Σ^k D^j). Left undefined, they stand for every spectrum."""
 
 _WICK = Wick(chain, loop, 1 / n)
-
-
-@cache
-def expected_word(q: int, steps: int) -> Expr:
-    """W_q of Lemma 17 at T = `steps`: the mean of the words of (D − ηE)^2T that hold E exactly q times."""
-    return (-eta) ** q * sp.expand(sum(_WICK.moment(word) for word in compositions(2 * steps - q, q + 1)))
 
 
 @cache

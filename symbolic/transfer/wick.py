@@ -29,6 +29,10 @@ class Wick:
         """E Π ⟨b, D^a₀ E D^a₁ ⋯ E D^a_q b⟩ over the words (a₀, …, a_q)."""
         return self._expect([(False, word) for word in words])
 
+    def plain_moment(self, *words: tuple[int, ...]) -> Element:
+        """The same with Σ in place of D. Pairing inserts only Σ, so these words share far more sub-words."""
+        return self._expect([(False, tuple(k * _SIGMA for k in word)) for word in words])
+
     def _expect(self, strands: list[_Strand]) -> Element:
         factor, random = 1, []
         for closed, gaps in strands:
