@@ -49,14 +49,15 @@ def _expanded(part: Series, ratio: Expr, ranges: Ranges, evidence: Evidence) -> 
         for power, coefficient in terms:
             if is_zero(coefficient, free):
                 continue
-            term = sp.factor(coefficient) * sp.powsimp(x**power * part.remainder)
+            order = sp.powsimp(x**power * part.remainder)
+            term = f"~ {sp.factor(coefficient) * order}" if sp.count_ops(coefficient) < 30 else f"is of order {order}"
             if power * growth > 0:
                 point = _nonzero_at(coefficient, free)
                 point = {symbol: end.xreplace(point) for symbol, end in held.items()} | point
                 where = f"at {describe(held)}, " if held else ""
-                return Finding(Verdict.FAILS, Evidence.EXACT, f"{where}what is left ~ {term}", "", as_text(point))
+                return Finding(Verdict.FAILS, Evidence.EXACT, f"{where}what is left {term}", "", as_text(point))
             if not held:
-                slack, detail = float(power), f"what is left ~ {term}"
+                slack, detail = float(power), f"what is left {term}"
             break
     return Finding(Verdict.HOLDS, evidence, detail, slack=slack)
 
