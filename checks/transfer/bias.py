@@ -10,7 +10,7 @@ from bigtheta.checks.transfer.cases import (
     EVERY_REGIME,
     SOURCE_CAPACITY,
 )
-from bigtheta.checks.transfer.quantities import Q, Q_at, derived, edge_gap, model, power_law, rho, s
+from bigtheta.checks.transfer.quantities import Q, Q_at, derived, model, power_law, rho, s, top_mode
 from bigtheta.checks.transfer.word_quantities import (
     EIGENVALUES,
     MOMENTS,
@@ -32,11 +32,6 @@ _i, _M = sp.Symbol("i", nonnegative=True, integer=True), 2 * T - 2
 def _B(degree: Expr, first: Expr, second: Expr) -> Expr:
     """The kernel of Eq. 42."""
     return sp.Sum((_i + 1) * first ** (degree - _i) * second**_i, (_i, 0, degree))
-
-
-def top_mode(power: Expr) -> Expr:
-    """α_T to that power, where α_T = η_∞,T − 1, in a form that keeps its digits at any T."""
-    return sp.exp(power * sp.log(1 - edge_gap))
 
 
 _single = formula("single", lambda: bias.bias_coefficient()["single"], T, x, y)

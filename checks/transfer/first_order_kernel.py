@@ -4,9 +4,8 @@ import sympy as sp
 
 from bigtheta.checks import POWER, Claim, Identity, Inequality, Rate, Widening
 from bigtheta.checks.domain import Where
-from bigtheta.checks.transfer.bias import top_mode
 from bigtheta.checks.transfer.cases import EVERY_REGIME, SOURCE_CAPACITY, power_laws
-from bigtheta.checks.transfer.quantities import W, edge_gap, eta_opt, model, rho
+from bigtheta.checks.transfer.quantities import W, edge_gap, eta_opt, model, rho, top_mode
 from bigtheta.checks.transfer.word_quantities import when_whole
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.transfer import kernels

@@ -4,7 +4,7 @@ import sympy as sp
 
 from bigtheta.checks import POWER, Claim, Correction, Identity, Inequality, Rate, formula
 from bigtheta.checks.transfer.cases import EVERY_REGIME, SOURCE_CAPACITY, power_laws
-from bigtheta.checks.transfer.quantities import L_opt, W, derived, edge_gap, eta_enclosed, m, model, rho, u
+from bigtheta.checks.transfer.quantities import L_opt, W, derived, edge_gap, eta_enclosed, m, model, rho, top_mode, u
 from bigtheta.symbolic.transfer import mellin
 from bigtheta.symbolic.transfer.symbols import T, alpha, beta, eta
 
@@ -24,14 +24,13 @@ lem8 = Claim(
     derivations=[mellin.power_sum],
 )
 
-_top_mode = sp.exp((2 * T - 1) * sp.log(1 - edge_gap))
 
 lem11 = Claim(
     "transfer/lem11",
     "The optimal rate approaches the stability edge like log T / T",
     [
         Rate(
-            _top_mode,
+            top_mode(2 * T - 1),
             "Theta",
             T ** -(rho + 1),
             T,
@@ -71,7 +70,7 @@ cor12 = Claim(
     derivations=[mellin.tuned_asymptotics],
 )
 
-_first_term = _top_mode * (1 - edge_gap) / 2
+_first_term = top_mode(2 * T) / 2
 
 cor12_proof = Claim(
     "transfer/cor12.proof",

@@ -62,6 +62,11 @@ eta_enclosed = quantity("eta_enclosed", alpha, beta, T, numeric=eta_bracket, max
 """η_∞,T of the power law in ball arithmetic, by a route independent of `eta_opt`."""
 
 
+def top_mode(power: Expr) -> Expr:
+    """α_T to that power, where α_T = η_∞,T − 1, in a form that keeps its digits at any T."""
+    return sp.exp(power * sp.log(1 - edge_gap))
+
+
 def derived(name: str) -> Expr:
     """A leading term from `tuned_asymptotics`, worked out when it is first needed."""
     return formula(f"derived_{name}", lambda: mellin.tuned_asymptotics()[name], alpha, beta, T)
