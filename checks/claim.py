@@ -39,6 +39,10 @@ class Claim:
     rests_on: Sequence[str] = ()
     derivations: Sequence[Callable[[], Derivation]] = ()
     correction: Correction | None = None
+    slow: bool = False
+    """It runs only when it is named, or in a thorough run."""
+    extras: Sequence[str] = ()
+    """The optional dependencies that it needs; then it runs only as a slow claim does."""
     unchecked: str = ""
     """Why no machine can test it; then the statement is empty."""
 

@@ -1,0 +1,45 @@
+"""Readers for the text of a `Parameter`."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from bigtheta.numeric.inputs import real, show, whole
+
+_T = TypeVar("_T")
+Reader: TypeAlias = Callable[[str, str], _T]
+
+
+def number(*, above: int | None = None, at_least: int | None = None, at_most: int | None = None) -> Reader[Fraction]:
+    return lambda name, text: real(name, text, above=above, at_least=at_least, at_most=at_most)
+
+
+def count(at_least: int, at_most: int) -> Reader[int]:
+    return lambda name, text: whole(name, text, at_least=at_least, at_most=at_most)
+
+
+def choice(*options: str) -> Reader[str]:
+    def read(name: str, text: str) -> str:
+        if text.strip().lower() not in options:
+            raise ValueError(f"{name} = {show(text)}: must be one of {', '.join(options)}")
+        return text.strip().lower()
+
+    return read
+
+
+def several(item: Reader[_T]) -> Reader[tuple[_T, ...]]:
+    """Values between commas."""
+    return lambda name, text: tuple(item(name, piece) for piece in text.split(","))
+
+
+def optional(item: Reader[_T]) -> Reader[_T | None]:
+    """None for the text "none"."""
+    return lambda name, text: None if text.strip().lower() == "none" else item(name, text)
+
+
+def file(name: str, text: str) -> Path:
+    """A file or folder. A sweep is identified by its contents, not by its name."""
+    if not Path(text).exists():
+        raise ValueError(f"{name} = {text}: no such file")
+    return Path(text).resolve()
