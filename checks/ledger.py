@@ -86,7 +86,7 @@ def beneath(claim: Claim, known: Mapping[str, Claim]) -> list[str]:
     found = list(claim.rests_on)
     for name in found:
         if name not in known:
-            raise ValueError(f"{claim.id} rests on {name!r}, which is no claim{_suggestion(name, known)}")
+            raise ValueError(f"{claim.id} rests on {name!r}, which is no claim{suggestion(name, known)}")
         found += [below for below in known[name].rests_on if below not in found]
     return found
 
@@ -115,13 +115,13 @@ def _matching(pattern: str) -> list[Entry]:
         if fnmatch.fnmatchcase(name.lower(), wanted) or name.lower().startswith(f"{wanted}/")
     ]
     if not found:
-        raise ValueError(f"no claim matches {pattern!r}{_suggestion(pattern, builtin())}")
+        raise ValueError(f"no claim matches {pattern!r}{suggestion(pattern, builtin())}")
     return found
 
 
-def _suggestion(name: str, known: Iterable[str]) -> str:
+def suggestion(name: str, known: Iterable[str], command: str = "list") -> str:
     close = [k for k in known if k.lower().endswith(f"/{name.lower()}")] or difflib.get_close_matches(name, known)
-    return f"; did you mean {' or '.join(close)}?" if close else "; `bigtheta list` shows them all"
+    return f"; did you mean {' or '.join(close)}?" if close else f"; `bigtheta {command}` shows them all"
 
 
 def _add(entries: dict[str, Entry], entry: Entry) -> None:

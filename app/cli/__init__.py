@@ -8,12 +8,16 @@ import click
 
 from bigtheta.cli.check import check, list_claims
 from bigtheta.cli.evaluate import evaluate
+from bigtheta.cli.experiment import experiment
 from bigtheta.cli.series import series
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
-@click.group(commands=[check, list_claims, series, evaluate], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[check, list_claims, series, evaluate, experiment],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="bigtheta")
 def bigtheta() -> None:
     """Check the asymptotics in machine-learning theory."""

@@ -11,5 +11,9 @@ FORMAT = 1
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
+def document(**fields: Any) -> str:
+    return json.dumps({"format": FORMAT, **fields}, indent=2, allow_nan=False)
+
+
 def print_json(**fields: Any) -> None:
-    click.echo(json.dumps({"format": FORMAT, **fields}, indent=2, allow_nan=False))
+    click.echo(document(**fields))
