@@ -3,6 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # A strict editable install links each file, which mypy and editors need. So it is redone when a folder changes.
+EDITABLE := $(PIP) --no-build-isolation --config-settings editable_mode=strict --editable
 FOLDERS := $(shell find app symbolic numeric checks -type d -not -name __pycache__)
 
 .PHONY: check test lint mutants bench wheel clean
@@ -10,10 +11,10 @@ FOLDERS := $(shell find app symbolic numeric checks -type d -not -name __pycache
 check: .venv/linked ## judge the claims; pass options as ARGS="transfer/thm1 --json"
 	@$(BIN)/bigtheta check $(ARGS)
 
-test: .venv/linked .venv/tools
+test: .venv/linked .venv/tools .venv/extras ## ARGS="-m slow" judges the figures' claims
 	$(BIN)/pytest -q $(ARGS)
 
-lint: .venv/linked .venv/tools
+lint: .venv/linked .venv/tools .venv/extras
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict -p bigtheta
@@ -38,9 +39,13 @@ clean:
 	@touch $@
 
 .venv/linked: .venv/created pyproject.toml constraints.txt $(FOLDERS)
-	@$(PIP) --no-build-isolation --editable . --config-settings editable_mode=strict >&2
+	@$(EDITABLE) . >&2
 	@touch $@
 
 .venv/tools: .venv/created pyproject.toml constraints.txt
 	@$(PIP) --group dev >&2
+	@touch $@
+
+.venv/extras: .venv/created pyproject.toml constraints.txt | .venv/linked
+	@$(EDITABLE) ".[cluster,mnist,network]" >&2
 	@touch $@

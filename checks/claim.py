@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
+from bigtheta.checks.extras import PACKAGES
 from bigtheta.checks.forms import Part
 from bigtheta.checks.results import Verdict
 from bigtheta.symbolic.derivation import Derivation
@@ -40,7 +41,7 @@ class Claim:
     derivations: Sequence[Callable[[], Derivation]] = ()
     correction: Correction | None = None
     slow: bool = False
-    """It runs only when it is named, or in a thorough run."""
+    """It runs only when it is named by its exact id, or in a thorough run."""
     extras: Sequence[str] = ()
     """The optional dependencies that it needs; then it runs only as a slow claim does."""
     unchecked: str = ""
@@ -51,6 +52,13 @@ class Claim:
             _check_parts(self.id, self.statement)
         elif self.statement or self.correction:
             raise ValueError(f"{self.id}: an unchecked claim has no statement and no correction")
+        if not set(self.extras) <= PACKAGES.keys():
+            raise ValueError(f"{self.id}: extras = {self.extras!r}: must be a list from {', '.join(PACKAGES)}")
+
+    @property
+    def on_request(self) -> bool:
+        """Whether a default run leaves it out."""
+        return self.slow or bool(self.extras)
 
     @property
     def on_record(self) -> Verdict:

@@ -48,6 +48,12 @@ def select(patterns: Sequence[str]) -> list[Entry]:
     return list(chosen.values())
 
 
+def by_default(entries: Sequence[Entry], patterns: Sequence[str]) -> list[Entry]:
+    """Those that a run judges unless it is thorough: the quick ones, and those that a pattern names exactly."""
+    named = {pattern.lower() for pattern in patterns}
+    return [entry for entry in entries if not entry.claim.on_request or entry.claim.id.lower() in named]
+
+
 @cache
 def builtin() -> Mapping[str, Entry]:
     """The papers' claims by id, in reading order."""

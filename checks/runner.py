@@ -13,7 +13,7 @@ from pathlib import Path
 import pebble
 from threadpoolctl import threadpool_limits
 
-from bigtheta.checks import ledger
+from bigtheta.checks import extras, ledger
 from bigtheta.checks.claim import Claim
 from bigtheta.checks.forms import Part
 from bigtheta.checks.judges import judge
@@ -27,6 +27,8 @@ def check(claim: Claim, settings: Settings | None = None, *, mutate: bool = Fals
     if claim.unchecked:
         none = Mutants(0, 0, (), "it has no statement to mutate") if mutate else None
         return replace(_without_verdict(claim, claim.unchecked), verdict=Verdict.UNCHECKED, mutants=none)
+    if problem := extras.missing(claim.extras):
+        return _without_verdict(claim, f"it {problem}")
     printed = Judgement.of(tuple(judge(part, settings) for part in claim.statement))
     judged, correction = [*zip(claim.statement, printed.parts, strict=True)], None
     if claim.correction:

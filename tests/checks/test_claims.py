@@ -9,11 +9,14 @@ from bigtheta.checks.runner import check
 CLAIMS = {name: entry.claim for name, entry in ledger.builtin().items()}
 
 
-@pytest.mark.parametrize("name", CLAIMS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=[pytest.mark.slow] * claim.on_request) for name, claim in CLAIMS.items()]
+)
 def test_the_verdict_is_the_one_on_record(name):
     claim = CLAIMS[name]
-    result = check(claim)
+    result = check(claim, mutate=claim.on_request)  # `make mutants` leaves these out
     assert result.verdict == claim.on_record, result.detail
+    assert result.as_recorded, result.mutants
     assert (result.evidence is None) == (result.verdict == Verdict.UNCHECKED)
     if claim.correction:
         assert result.correction.verdict == Verdict.HOLDS, result.correction.detail
