@@ -6,20 +6,23 @@ The notation is that of "Fast Learning Rate Transfer for Gradient Descent in Ske
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 
 import numpy as np
 from scipy.special import logsumexp
 
 from bigtheta.numeric.inputs import Number, real, show, whole
 from bigtheta.numeric.transfer import gaps
+from bigtheta.numeric.transfer.tail import stand_in
 from bigtheta.numeric.transfer.tuning import best_rate
 from bigtheta.numeric.wishart.batches import Array, checked_sampling
 from bigtheta.numeric.wishart.gauss import Rule
-from bigtheta.numeric.wishart.lanczos import Ensemble
+from bigtheta.numeric.wishart.lanczos import NO_BLOCKS, Blocks, Ensemble
 
 MAX_T = 10**6
 """Rounding errors in a loss grow like T."""
-MAX_STEPS = 1000
+MAX_STEPS = 2000
+MAX_LINEAR_T = 1000
 MAX_FLOATS = 4 * 10**7
 """The largest array: one draw's Lanczos vectors, or the nodes of all draws."""
 
@@ -87,7 +90,9 @@ class Draws:
         Each call replays the draws from their seed and asks them T − 1 more products, so it costs more than `simulate`.
         """
         rate = self.eta_limit if eta is None else _rate("eta", eta)
-        whole("T", self.T, at_least=1, at_most=min(MAX_STEPS, MAX_FLOATS // (2 * len(self._ensemble.b))))
+        whole(
+            "T", self.T, at_least=1, at_most=min(MAX_LINEAR_T, MAX_FLOATS // (2 * self._ensemble.coordinates()[1].size))
+        )
         return gaps.linear_term(self._ensemble, rate, self.T)
 
 
@@ -101,6 +106,7 @@ def simulate(
     draws: Number,
     seed: Number,
     bounds: Sequence[Number] | None = None,
+    blocks: Blocks = NO_BLOCKS,
 ) -> Draws:
     """Draw sketches of width n for the spectrum λ_k, b_k², and tune η on each: over η ≥ 0, or within `bounds`.
 
@@ -116,10 +122,10 @@ def simulate(
     limit = Rule(eigenvalues[b > 0], b[b > 0])
     _check_scales(eigenvalues, limit)
     eta_limit = min(max(eta_opt, low), high)
-    steps = min(n, len(b), _steps_to_converge(limit, eta_opt, T))
-    _check_sizes(steps, len(b), T, draws)
+    steps = min(n, len(b) + int(blocks.multiplicities.sum()), _steps_to_converge(limit, eta_opt, T))
+    _check_sizes(steps, len(b) + steps * len(blocks.eigenvalues), T, draws)
 
-    ensemble = Ensemble(eigenvalues, b, n, steps, draws, seed)
+    ensemble = Ensemble(eigenvalues, b, n, steps, draws, seed, blocks)
     rule = ensemble.rules()
     free = best_rate(rule, T)
     eta = np.clip(free, low, high)
@@ -145,6 +151,30 @@ def simulate(
         _rule=rule,
         _limit=limit,
         _floor=floor,
+    )
+
+
+def simulate_power_law(
+    alpha: Fraction,
+    beta: Fraction,
+    *,
+    eta_opt: float,
+    n: Number,
+    T: Number,
+    draws: Number,
+    seed: Number,
+    bounds: Sequence[Number] | None = None,
+    fineness: int = 1,
+) -> Draws:
+    """`simulate` for λ_k = k^-α and b_k² = k^-β over all k. A `fineness` of 2 doubles the nodes of `stand_in`."""
+    n, draws, seed = checked_sampling(n, draws, seed)
+    T = whole("T", T, at_least=1, at_most=MAX_T)
+    # The blocks need room for the steps, whose number depends on the limit: a first stand-in gives that.
+    eigenvalues, weights, _ = stand_in(alpha, beta, T, steps=1)
+    steps = min(n, _steps_to_converge(Rule(eigenvalues, np.sqrt(weights)), eta_opt, T) + 1)
+    eigenvalues, weights, blocks = stand_in(alpha, beta, T, steps=steps, fineness=fineness)
+    return simulate(
+        eigenvalues, weights, eta_opt=eta_opt, n=n, T=T, draws=draws, seed=seed, bounds=bounds, blocks=blocks
     )
 
 

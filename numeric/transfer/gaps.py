@@ -57,12 +57,13 @@ def linear_term(ensemble: Ensemble, eta: float, T: int) -> Array:
 
     The vectors are Σ^½ D^i b, with b and D scaled to size 1 so that only the result can leave the range of float64.
     """
-    top, largest = ensemble.eigenvalues.max(), np.abs(ensemble.b).max()
-    r = np.where(ensemble.b == 0, 0, 1 - eta * ensemble.eigenvalues)
+    eigenvalues, b = ensemble.coordinates()
+    top, largest = eigenvalues.max(), np.abs(b).max()
+    r = np.where(b == 0, 0, 1 - eta * eigenvalues)
     radius = np.abs(r).max()
     if radius == 0 or eta == 0:
         return np.zeros(ensemble.draws)
-    start = np.sqrt(ensemble.eigenvalues / top) * (ensemble.b / largest)
+    start = np.sqrt(eigenvalues / top) * (b / largest)
     krylov = [start * _power(r / radius, i) for i in range(2 * T)]
     total = np.zeros(ensemble.draws)
     for batch, wishart, _, _ in ensemble.runs(spare_queries=T - 1):

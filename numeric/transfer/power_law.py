@@ -1,7 +1,8 @@
 """The source–capacity model of Assumption 1, with infinitely many modes."""
 
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import gmpy2
 import numpy as np
@@ -16,6 +17,9 @@ from bigtheta.numeric.transfer.model import Model
 from bigtheta.numeric.transfer.power_sum import power_sum
 from bigtheta.numeric.transfer.rules import power_rule
 from bigtheta.numeric.transfer.spectrum import Spectrum
+
+if TYPE_CHECKING:
+    from bigtheta.numeric.transfer.draws import Draws
 
 MAX_EXPONENT = 1000
 """The largest α or β."""
@@ -56,6 +60,17 @@ class PowerLaw(Model):
         """The first d modes. They stay exact: k^-α is not rounded to a double."""
         d = whole("d", d, at_least=1, at_most=MAX_MODES)
         return Spectrum(Powers(self.alpha, d), Powers(self.beta, d))
+
+    def simulate(
+        self, n: Number, T: Number, draws: Number = 256, seed: Number = 0, bounds: Sequence[Number] | None = None
+    ) -> "Draws":
+        """Draw sketches of width n, with no truncation, and tune the rate of each over η ≥ 0, or within `bounds`."""
+        from bigtheta.numeric.transfer.draws import simulate_power_law  # imports scipy, which the sums do not need
+
+        eta_opt = float(self.eta_opt(T))
+        return simulate_power_law(
+            self.alpha, self.beta, eta_opt=eta_opt, n=n, T=T, draws=draws, seed=seed, bounds=bounds
+        )
 
     _max_double_sum_rate = 2
     _largest = mpq(1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,16 @@ from bigtheta.numeric.wishart.gauss import Rule, gauss_rule
 from bigtheta.numeric.wishart.sampler import LazyWishart
 
 
+class Blocks(NamedTuple):
+    """Eigenspaces of Σ that are orthogonal to b. A multiplicity is any real number not below the number of steps."""
+
+    eigenvalues: Array
+    multiplicities: Array
+
+
+NO_BLOCKS = Blocks(np.empty(0), np.empty(0))
+
+
 @dataclass(frozen=True, eq=False)
 class Ensemble:
     """Seeded draws of A, each seen from b through `steps` ≤ min(n, d) Lanczos steps.
@@ -18,6 +29,8 @@ class Ensemble:
     Σ is diagonal with positive `eigenvalues`, and b ≠ 0. Then, almost surely, the nonzero eigenvalues of A are
     distinct and b meets them all, even if those of Σ repeat or b is an eigenvector of Σ. So the recurrence breaks
     down after exactly min(n, d) steps, and no tolerance has to decide when.
+
+    `blocks` are further, smaller eigenvalues of Σ. Each costs one coordinate a step, whatever its multiplicity.
     """
 
     eigenvalues: Array
@@ -26,6 +39,12 @@ class Ensemble:
     steps: int
     draws: int
     seed: int
+    blocks: Blocks = NO_BLOCKS
+
+    def coordinates(self) -> tuple[Array, Array]:
+        """The diagonal of Σ, and b, in the coordinates of the sampler."""
+        slots = np.tile(self.blocks.eigenvalues, self.steps)
+        return np.append(self.eigenvalues, slots), np.append(self.b, 0 * slots)
 
     def rules(self) -> Rule:
         """For each draw, a rule that is exact up to degree 2·steps, and for every f if steps = min(n, d)."""
@@ -42,14 +61,22 @@ class Ensemble:
         Every call meets the same matrices, and each W has room for `spare_queries` more products. A W is valid only
         until the next batch, which takes over its memory: fresh pages would add a quarter to the cost.
         """
-        d = len(self.b)
-        roots = np.sqrt(self.eigenvalues) / np.sqrt(self.eigenvalues.max())
-        start = self.b / np.abs(self.b).max()
+        eigenvalues, b = self.coordinates()
+        d, roots, start = len(b), np.sqrt(eigenvalues) / np.sqrt(eigenvalues.max()), b / np.abs(b).max()
         plan, queries = list(batches(self.draws, (self.steps + 1) * d)), min(self.steps + spare_queries, self.n, d)
         memory, q_memory = np.empty((2, queries, len(plan[0]), d)), np.empty((self.steps + 1, len(plan[0]), d))
         for index, batch in enumerate(plan):
             rng = stream(self.seed, index)
-            wishart = LazyWishart(self.n, d, draws=len(batch), queries=queries, rng=rng, memory=memory)
+            wishart = LazyWishart(
+                self.n,
+                d,
+                draws=len(batch),
+                queries=queries,
+                rng=rng,
+                memory=memory,
+                multiplicities=self.blocks.multiplicities,
+                slots=self.steps,
+            )
             q = Basis(q_memory[:, : len(batch)], rng)
             q.extend(np.broadcast_to(start, (len(batch), d)))
             yield batch, wishart, *bidiagonalise(wishart, roots, q, self.steps)

@@ -17,14 +17,29 @@ class LazyWishart:
     complement changes in law. So u_{j+1} may be chosen after seeing ℓ₁ … ℓ_j, and we choose it to bring the next query
     x into the span. All later columns are then orthogonal to x, and W x needs none of them. The law is exact, and
     query j costs O(d j) whatever n is. The idea is that of Lu's "Householder Dice" (arXiv 2101.07464).
+
+    A subspace of huge dimension w needs few coordinates if the queries meet it only through earlier columns. Column j
+    (from 0) then has j ordinary coordinates in it, and all the rest is one new direction, of length χ_{w−j}. For p such
+    blocks with dimensions `multiplicities`, the last p · `slots` coordinates hold these directions, p for each column.
+    Columns after the first `slots` are those of W compressed to the d coordinates, which is again a Wishart matrix.
     """
 
     def __init__(
-        self, n: int, d: int, *, draws: int, queries: int, rng: np.random.Generator, memory: Array | None = None
+        self,
+        n: int,
+        d: int,
+        *,
+        draws: int,
+        queries: int,
+        rng: np.random.Generator,
+        memory: Array | None = None,
+        multiplicities: Array | tuple[()] = (),
+        slots: int = 0,
     ) -> None:
         """`memory`, if given, is overwritten; its shape is at least (2, min(queries, n, d), draws, d)."""
         self.n, self.d, self.draws, self.rng = n, d, draws, rng
         self.rank = min(n, d)
+        self._multiplicities, self._slots = np.asarray(multiplicities), slots
         capacity = min(queries, self.rank)
         if memory is None:
             memory = np.empty((2, capacity, draws, d))
@@ -44,6 +59,10 @@ class LazyWishart:
         distance = self._basis.extend(x)
         chi = np.sqrt(self.rng.chisquare(self.n - j, self.draws))
         column = self.rng.standard_normal(out=self._columns[j])
+        if (p := len(self._multiplicities)) and j < self._slots:
+            unseen = column[:, self.d - p * (self._slots - j) :]
+            unseen[:, :p] = np.sqrt(self.rng.chisquare(self._multiplicities - j, (self.draws, p)))
+            unseen[:, p:] = 0
         unwanted = self._basis.coordinates(column)
         unwanted[:, j] -= chi
         column -= self._basis.combination(unwanted)
