@@ -1,0 +1,43 @@
+"""Figure 5: the best strength on whitened MNIST, beside Theorem 6, for each choice of the teacher."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from bigtheta.experiments.continual import appendix_b
+from bigtheta.experiments.continual.strengths import draw_optima, having
+from bigtheta.experiments.record import Experiment, Row, Values
+from bigtheta.numeric.continual.mnist import CREDIT
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
+    teachers = values["teachers"]
+    figure.set_size_inches(3 + 2.8 * len(teachers), 4.4)
+    for axes, kind in zip(figure.subplots(1, len(teachers), sharey=True, squeeze=False)[0], teachers, strict=True):
+        rows = having(summary, teacher=kind)
+        draw_optima(axes, rows, "T")
+        axes.set(xlabel="horizon T", title=f"{appendix_b.TITLES[kind]}\n‖w*‖² = {rows[0]['signal']:.3g}")
+        axes.set_xticks(values["horizons"], map(str, values["horizons"]))
+        axes.set_xticks([], minor=True)
+    figure.axes[0].set_ylabel("optimal strength λ*")
+    figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
+
+
+def _observe(values: Values, summary: Sequence[Row]) -> list[str]:
+    paper = "The paper: after whitening the optimum is almost exactly Theorem 6's. It does not state its teacher."
+    return [*appendix_b.by_teacher(values, summary, "T"), paper, CREDIT]
+
+
+fig5 = Experiment(
+    "continual/fig5",
+    "How near whitening brings λ* on MNIST to Theorem 6",
+    parameters=[*appendix_b.parameters("whitened"), appendix_b.SAMPLES, appendix_b.HORIZONS],
+    cells=appendix_b.cells,
+    compute=appendix_b.compute,
+    summarise=appendix_b.optima,
+    draw=_draw,
+    observe=_observe,
+    extras=["mnist"],
+)
