@@ -46,7 +46,10 @@ def _draw(values: Values, rows: Sequence[Row], figure: "Figure") -> None:
     axes.plot(n, guide, "k--", lw=1, label=rf"slope $-\gamma\rho = {power:.4g}$, through the last point")
     axes.set(xscale="log", yscale="log", xlabel="width $n$", ylabel="mean tuned loss ± standard error")
     axes.set_title(described(values))
-    axes.legend(loc="lower left")
+    if max(column(rows, "loss")) < 3 * min(column(rows, "loss")):
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter("{x:g}")
+    figure.legend(loc="outside lower center", ncols=2)
 
 
 def _observe(values: Values, rows: Sequence[Row]) -> list[str]:

@@ -68,7 +68,9 @@ def _draw(values: Values, rows: Sequence[Row], figure: "Figure") -> None:
 def _observe(values: Values, rows: Sequence[Row]) -> list[str]:
     def of(pair: int) -> str:
         T, gap, theory = (column(rows, name, pair=pair)[-1] for name in ("T", "edge_gap", "edge_gap_theory"))
-        return f"{_label(*values['pairs'][pair])}: at T = {T:g}, 2 − η is {gap:.5g}; Eq. 3 gives {theory:.5g}."
+        return (
+            f"{_label(*values['pairs'][pair])}: at T = {T:g}, 2 − η is {gap:.5g}; its leading terms give {theory:.5g}."
+        )
 
     below = sum(gap > 0 for gap in column(rows, "edge_gap"))
     return [f"η is below the edge at {below} of {len(rows)} points.", *map(of, range(len(values["pairs"])))]

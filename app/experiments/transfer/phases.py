@@ -53,7 +53,7 @@ def _section(rows: Sequence[Row], axes: "Axes", of: str) -> None:
     lift = np.array(column(rows, "s")) * (of == "Q")
     x = column(rows, "rho") - lift
     fitted, theory = (column(rows, name) + lift for name in (of, f"{of}_theory"))
-    axes.errorbar(x, fitted, column(rows, f"{of}_drift"), label="fitted ± drift between windows", **style(0))
+    axes.errorbar(x, fitted, column(rows, f"{of}_drift"), label="fitted ± drift", **style(0))
     axes.plot(np.sort(x), theory[np.argsort(x)], color=style(1)["color"], lw=1, zorder=3, label="Theorem 3")
     axes.axvline(1, color="black", ls="--", lw=1, label="the border")
     axes.set(xlabel="ρ − s" if of == "Q" else "ρ", ylabel=f"exponent of ${of}_T$" + ", plus s" * (of == "Q"))
@@ -62,7 +62,7 @@ def _section(rows: Sequence[Row], axes: "Axes", of: str) -> None:
 
 def _draw(values: Values, rows: Sequence[Row], figure: "Figure") -> None:
     figure.set_size_inches(10, 7.5)
-    figure.suptitle(f"Exponents in T at T = {values['T']:.3g}, where ρ = (β − 1)/α and s = (α − 1)/α")
+    figure.suptitle(f"Exponents in T near T = {values['T']:.3g}, where ρ = (β − 1)/α and s = (α − 1)/α")
     for of, (top, bottom) in zip(SUMS, figure.subplots(2, 2).T, strict=True):
         _map(values, rows, top, of)
         _section(rows, bottom, of)
