@@ -104,4 +104,4 @@ def _gauss(x: Array, mass: Array, size: int) -> tuple[Array, Array]:
         diagonal[j] = mass @ (x * current**2)
         previous, current = current, (x - diagonal[j]) * current - norms[j] * previous
     nodes, vectors = eigh_tridiagonal(diagonal, norms[1:])
-    return nodes, (norms[0] * vectors[0]) ** 2
+    return np.asarray(nodes, dtype=float), (norms[0] * vectors[0]) ** 2

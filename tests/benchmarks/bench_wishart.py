@@ -15,9 +15,13 @@ D, T, N, DRAWS = 1000, 10, 10**5, 2000
 EIGENVALUES, WEIGHTS = np.arange(1.0, D + 1) ** -2, np.arange(1.0, D + 1) ** -1.25
 
 
-def lazy(n, draws=DRAWS):
+def lazy(n, draws=DRAWS, d=D):
     """A new model every time, so that its own optimum is paid for too."""
-    return PowerLaw(alpha=2, beta="1.25").truncate(D).simulate(n=n, T=T, draws=draws, seed=0)
+    return PowerLaw(alpha=2, beta="1.25").truncate(d).simulate(n=n, T=T, draws=draws, seed=0)
+
+
+def untruncated(alpha):
+    return PowerLaw(alpha=alpha, beta="1.25").simulate(n=N, T=T, draws=DRAWS, seed=0)
 
 
 def bartlett_and_lanczos():
@@ -65,6 +69,10 @@ def rows():
     yield what, ours, "Bartlett + Lanczos", best(bartlett_and_lanczos), None, "the peer does not tune η"
     yield what, ours, "its normals alone", best(normals_alone) / DRAWS, None, "the floor: T · d variates from SFC64"
     yield "Wishart draw, n = 1e12", wide, "the same at n = 1e3", narrow, None, "the cost does not grow with n"
+    truncated = best(lambda: lazy(N, d=2000), repeats=3) / DRAWS
+    for alpha in ("2", "1.1"):
+        ours = best(lambda alpha=alpha: untruncated(alpha)) / DRAWS
+        yield f"Untruncated draw, α = {alpha}, T = {T}", ours, "ours at d = 2000", truncated, 1, "set-up included"
 
 
 if __name__ == "__main__":
