@@ -65,7 +65,8 @@ def train(
     K, H, penalties = _single(X @ X.T), _single(X @ start.W), _single(lams * images.shape[1])
     state = _State(*(jnp.stack([part] * len(lams)) for part in (jnp.zeros_like(H), H, _single(start.v))))
     for t, y in zip(range(1, horizons[-1] + 1), labels, strict=False):
-        state = jax.block_until_ready(_tasks(state, penalties, K, _single(y), steps))
+        state = _tasks(state, penalties, K, _single(y), steps)
+        state.v.block_until_ready()  # or tasks would queue up in memory
         if t in horizons:
             pairs = zip(np.asarray(state.A), np.asarray(state.v, dtype=np.float64), strict=True)
             yield [Weights(start.W + X.T @ A, v) for A, v in pairs]

@@ -63,10 +63,10 @@ def draw(model: str, values: Values, summary: Sequence[Row], figure: "Figure") -
 
         bars = best * np.abs(np.exp([-log_error, log_error]) - 1)
         bottom.errorbar(T, best, bars, fmt="*", color="black", markersize=11, capsize=3, label="measured")
-        laws = (("∝ T / ln T", lambda t: t / np.log(t), "#D55E00", "-"), ("∝ T", lambda t: t, "#0072B2", "--"))
-        for label, law, colour, style in laws:
-            dense, constant = np.geomspace(T[0], T[-1]), np.exp(np.mean(np.log(best / law(T))))
-            bottom.plot(dense, constant * law(dense), style, color=colour, label=label)
+        dense = np.geomspace(T[0], T[-1])
+        for label, logs, colour, style in (("∝ T / ln T", 1, "#D55E00", "-"), ("∝ T", 0, "#0072B2", "--")):
+            constant = np.exp(np.mean(np.log(best * np.log(T) ** logs / T)))
+            bottom.plot(dense, constant * dense / np.log(dense) ** logs, style, color=colour, label=label)
         slope, margin, theory = _slope(summary, teachers)
         title = f"slope {slope:.2f} ± {margin:.2f} (95%); T / ln T has {theory:.2f}"
         bottom.set(xscale="log", yscale="log", xlabel="tasks T", ylabel="best strength λ*", title=title)
