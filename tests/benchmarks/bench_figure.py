@@ -21,15 +21,16 @@ def command(*options):
         subprocess.run([sys.executable, "-m", "bigtheta", *arguments], capture_output=True, check=True)
 
 
+def row(full):
+    values = Sweep.of(fig1a, {"d": D}, full=full).values
+    model, cells = settings.model(values), fig1a.cells(values)
+    draws, middle = len(cells) * values["draws"], cells[len(cells) // 2]
+    ours = best(lambda: command(*["--full"] * full), 3)
+    sample = best(lambda: bartlett_draws(model.eigenvalues, model.weights, **middle, draws=SAMPLE, seed=0), 3)
+    remark = f"ours includes start-up and the figure; the peer's {draws} draws are scaled from {SAMPLE}"
+    return f"Figure 1a, d = {D}, {len(cells)} widths", ours, "Bartlett + eigh", sample * draws / SAMPLE, 200, remark
+
+
 def rows():
-    for full in (False, True):
-        values = Sweep.of(fig1a, {"d": D}, full=full).values
-        model, cells = settings.model(values), fig1a.cells(values)
-
-        def dense(model=model, cell=cells[len(cells) // 2]):
-            bartlett_draws(model.eigenvalues, model.weights, **cell, draws=SAMPLE, seed=0)
-
-        draws = len(cells) * values["draws"]
-        ours, theirs = best(lambda full=full: command(*["--full"] * full), 3), best(dense, 3) * draws / SAMPLE
-        remark = f"ours includes start-up and the figure; the peer's {draws} draws are scaled from {SAMPLE}"
-        yield f"Figure 1a, d = {D}, {len(cells)} widths", ours, "Bartlett + eigh", theirs, 200, remark
+    yield row(full=False)
+    yield row(full=True)

@@ -11,6 +11,6 @@ fig1a = Experiment(
     cells=lambda values: [{"n": n, "T": values["T"]} for n in settings.ladder(values, "n")],
     compute=gaps.compute,
     summarise=unchanged,
-    draw=lambda values, rows, figure: gaps.draw(values, rows, figure, f"$T = {values['T']}$"),
+    draw=lambda values, rows, figure: gaps.draw(values, rows, figure, f"T = {values['T']}"),
     observe=lambda values, rows: [gaps.slopes(rows), "The paper has −1/2 for a and b, and −1 for c."],
 )

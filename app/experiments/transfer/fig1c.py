@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 def _cells(values: Values) -> list[Row]:
     widths = settings.ladder(values, "n")
     fixed: list[Row] = [{"horizon": "fixed", "n": n, "T": values["T"]} for n in widths]
-    return [*fixed, *({"horizon": "growing", "n": n, "T": settings.horizon(values, n)} for n in widths)]
+    growing: list[Row] = [{"horizon": "growing", "n": n, "T": settings.horizon(values, n)} for n in widths]
+    return fixed + growing
 
 
 def _compute(values: Values, cell: Row, seed: int) -> list[Row]:

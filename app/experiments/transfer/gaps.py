@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from bigtheta.experiments.record import Row, Values
 from bigtheta.experiments.transfer import settings
-from bigtheta.experiments.transfer.plotting import column, described, over_theory
+from bigtheta.experiments.transfer.plotting import column, described, log_log, over_theory
 from bigtheta.numeric.transfer.widths import limit, mean_and_error, slope
 
 if TYPE_CHECKING:
@@ -27,10 +27,11 @@ def draw(values: Values, rows: Sequence[Row], figure: "Figure", horizon: str) ->
     axes = figure.subplots()
     for index, (gap, name) in enumerate(NAMES.items()):
         n, mean, error, theory = _curves(rows, gap)
-        label = "${}_n$, {}: slope ${:.3f} \\pm {:.3f}$".format(gap, name, *slope(n, mean, error))
+        label = "{}ₙ, {}: slope {:.3f} ± {:.3f}".format(gap, name, *slope(n, mean, error)).replace("-", "−")
         over_theory(axes, index, label, n, mean, error, theory)
     axes.plot([], color="grey", lw=1, label="Theorem 1's means, nothing fitted")
-    axes.set(xscale="log", yscale="log", xlabel="width $n$", ylabel="mean gap ± standard error")
+    log_log(axes)
+    axes.set(xlabel="width n", ylabel="mean gap ± standard error")
     axes.set_title(f"{horizon}; {described(values)}")
     axes.legend(loc="lower left")
 
@@ -40,7 +41,11 @@ def slopes(rows: Sequence[Row]) -> str:
         n, mean, error, theory = _curves(rows, gap)
         return "{} {:.3f} ± {:.3f} ({:.3f})".format(gap, *slope(n, mean, error), slope(n, theory, error)[0])
 
-    return f"Slopes in n ± standard error (and the theory's over these widths): {', '.join(map(of, NAMES))}."
+    n, mean, _, theory = _curves(rows, "c")
+    return (
+        f"Slopes in n ± standard error (and the theory's over these widths): {', '.join(map(of, NAMES))}. "
+        f"At n = {n[0]:g}, the mean of c is {mean[0] / theory[0]:.2g} times its leading term."
+    )
 
 
 def _curves(rows: Sequence[Row], gap: str) -> list[list[Any]]:

@@ -1,5 +1,6 @@
 """What the plots of these experiments share."""
 
+import math
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
 COLOURS = "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"
 """Okabe and Ito's, which colour-blind readers can tell apart."""
 MARKERS = "os^Dv<P"
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def unchanged(values: Values, rows: Sequence[Row]) -> Sequence[Row]:
@@ -31,6 +33,16 @@ def over_theory(axes: "Axes", index: int, label: str, x: Sequence[float], *curve
     mean, error, theory = curves
     axes.errorbar(x, mean, error, capsize=2, label=label, **style(index))
     axes.plot(x, theory, color=style(index)["color"], lw=1)
+
+
+def log_log(axes: "Axes") -> None:
+    """Logarithmic axes. Over many decades they do without minor ticks and TeX, which are slow to draw."""
+    axes.set(xscale="log", yscale="log")
+    for axis in (axes.xaxis, axes.yaxis):
+        low, high = axis.get_data_interval()
+        if high > 1000 * low:
+            axis.minorticks_off()
+            axis.set_major_formatter(lambda x, _: "10" + str(round(math.log10(x))).translate(_RAISED))
 
 
 def described(values: Values) -> str:

@@ -80,7 +80,7 @@ def test_plans_keep_to_the_budget_and_meet_their_prediction():
     model = MODEL.truncate(20)
     plans = budget.plans(model, 1e8, HORIZON, 1)
     for plan in plans.values():
-        assert plan.grid * plan.n * plan.T_n + (plan.M > plan.n) * plan.M * plan.T_M <= 1e8
+        assert plan.grid * plan.n * plan.T_n + (plan.n < plan.M) * plan.M * plan.T_M <= 1e8
         gap = budget.simulated_gap(model, plan, draws=2000, seed=1).mean()
         assert gap == pytest.approx(budget.predicted_gap(model, plan), rel=0.1)
     size = {name: budget.predicted_gap(model, plan) for name, plan in plans.items()}
