@@ -50,7 +50,7 @@ def mean_teacher(X: Floats, labels: Floats, kind: str, *, seed: int) -> Floats:
         raise ValueError(f"teacher = {show(kind)}: must be one of {', '.join(TEACHERS)}")
     rng = np.random.default_rng(seed)
     if kind == "random":
-        direction = rng.standard_normal(X.shape[1])
+        direction = rng.standard_normal(X.shape[1:])
         return direction / math.sqrt(direction @ direction)
     if not np.ptp(labels):
         raise ValueError(f"teacher = {kind}: the images must hold digits both below 5 and from 5 on")
@@ -89,7 +89,7 @@ class PixelTasks:
             X = self.X[rng.choice(pool, n, replace=False)]
             w = task_update(X, rng.normal(X @ teacher, math.sqrt(self.vz)), w, lams)
             targets = X_test @ teacher
-            total, squares = total + targets, squares + targets @ targets
+            total, squares = total + targets, squares + float(targets @ targets)
             if t in horizons:
                 predicted = w @ X_test.T
                 errors[t] = (np.vecdot(predicted, predicted - 2 * total / t) + squares / t) / test

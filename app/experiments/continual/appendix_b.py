@@ -9,7 +9,11 @@ from bigtheta.experiments.readers import choice, count, file, optional
 from bigtheta.experiments.record import Parameter, Row, Values
 from bigtheta.numeric.continual.pixel_regression import PIXELS, SUBSET, TEACHERS, pixel_tasks
 
-TITLES = {"fitted": "teacher fitted to all images", "subset": f"teacher fitted to {SUBSET}", "random": "random teacher"}
+TITLES = {
+    "fitted": "teacher fitted to all images",
+    "subset": f"teacher fitted to {SUBSET} images",
+    "random": "random teacher",
+}
 SAMPLES = Parameter("n", count(1, 784), "100", "images in a task", full="500", chosen=True)
 HORIZONS = Parameter(
     "horizons", shared.HORIZONS, "5,10,20,35,50", "values of T", full="5,10,20,35,50,70,100", chosen=True

@@ -43,11 +43,7 @@ def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
     figure.set_size_inches(10, 4.4)
     for axes, (scheme, title) in zip(figure.subplots(1, 2, sharey=True), _SCHEMES.items(), strict=True):
         for k, vz in enumerate(map(float, values["vz"])):
-            rows = having(summary, vz=vz, scheme=scheme)
-            T, loss, error, theory = (column(rows, name) for name in ("T", "loss", "loss_error", "theory"))
-            label = f"$v_z$ = {vz:g}"
-            axes.errorbar(T, loss, error, fmt="osD^v"[k % 5], color=f"C{k}", markersize=4, capsize=2, label=label)
-            axes.plot(T, theory, color=f"C{k}")
+            shared.draw_losses(axes, having(summary, vz=vz, scheme=scheme), k, f"$v_z$ = {vz:g}")
         axes.axhline(1, color="grey", linestyle=":", label="w = 0")
         axes.set(xscale="log", yscale="log", xlabel="horizon T", title=title)
     figure.axes[0].set_ylabel("loss / loss of w = 0")

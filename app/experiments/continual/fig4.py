@@ -41,7 +41,7 @@ def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
         mesh = axes.pcolormesh(np.arange(len(horizons) + 1) - 0.5, edges, heat, norm="log", vmin=least, vmax=1)
         points = [{**row, "column": k} for k, row in enumerate(rows[:: len(lams)])]
         axes.plot(column(points, "lam_theorem6"), ".-", color="white", label="Theorem 6")
-        star = {"fmt": "*", "markersize": 12, "color": "#E69F00", "markeredgecolor": "black", "ecolor": "black"}
+        star = {"fmt": "*", "markersize": 12, "color": shared.colour(1), "markeredgecolor": "black", "ecolor": "black"}
         shared.draw_measured(axes, points, "column", label="search ± 1 s.e.", **star)
         axes.set(yscale="log", xlabel="horizon T", title=appendix_b.TITLES[kind])
         axes.set_xticks(range(len(horizons)), map(str, horizons))

@@ -22,10 +22,10 @@ def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
         for k, T in enumerate(values["horizons"]):
             rows = having(summary, teacher=kind, T=T)
             alpha, formula = column(rows, "alpha"), column(rows, "lam_theorem6")
-            axes.plot(alpha, formula, "--", color=f"C{k}", label=f"Theorem 6, T = {T}")
+            axes.plot(alpha, formula, "--", color=shared.colour(k), label=f"Theorem 6, T = {T}")
             marker = "osD^v"[k % 5]
             shared.draw_measured(
-                axes, rows, "alpha", fmt=f"{marker}-", color=f"C{k}", label=f"search ± 1 s.e., T = {T}"
+                axes, rows, "alpha", fmt=f"{marker}-", color=shared.colour(k), label=f"search ± 1 s.e., T = {T}"
             )
         axes.set_xticks(ticks, [f"{alpha:g}" for alpha in ticks])
         axes.set_xticks([], minor=True)

@@ -86,6 +86,28 @@ def optimum(lams: Floats, rows: Sequence[Row]) -> Row:
     return {"lam_opt": best.lam if best.inside else None, "log_error": best.log_error if best.inside else None}
 
 
+def colour(k: int) -> str:
+    """Okabe and Ito's palette, which is safe for the colour-blind."""
+    return ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#000000", "#56B4E9", "#D55E00")[k % 7]
+
+
+def plain_log_axis(axes: "Axes") -> None:
+    """A logarithmic y axis that is labelled at 1, 2 and 5, for a range of a decade or two."""
+    from matplotlib.ticker import LogLocator, NullFormatter
+
+    axes.set_yscale("log")
+    axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    axes.yaxis.set_major_formatter("{x:g}")
+    axes.yaxis.set_minor_formatter(NullFormatter())
+
+
+def draw_losses(axes: "Axes", rows: Sequence[Row], k: int, label: str) -> None:
+    """The k-th curve of a panel: runs as points, and the expected loss as a line."""
+    T, loss, error, theory = (column(rows, name) for name in ("T", "loss", "loss_error", "theory"))
+    axes.errorbar(T, loss, error, fmt="osD^v"[k % 5], color=colour(k), markersize=4, capsize=2, label=label)
+    axes.plot(T, theory, color=colour(k))
+
+
 def draw_measured(axes: "Axes", rows: Sequence[Row], x: str, **style: Any) -> None:
     lam, factor = column(rows, "lam_opt"), np.exp(column(rows, "log_error"))
     bars = [lam - lam / factor, lam * factor - lam]
@@ -95,8 +117,8 @@ def draw_measured(axes: "Axes", rows: Sequence[Row], x: str, **style: Any) -> No
 def draw_optima(axes: "Axes", rows: Sequence[Row], x: str) -> None:
     axes.set(xscale="log", yscale="log")
     axes.plot(column(rows, x), column(rows, "lam_theorem6"), "--", color="black", label="Theorem 6")
-    axes.plot(column(rows, x), column(rows, "lam_exact"), color="C1", label="exact λ*, i.i.d. features")
-    draw_measured(axes, rows, x, color="C0", label="search ± 1 s.e.")
+    axes.plot(column(rows, x), column(rows, "lam_exact"), color=colour(1), label="exact λ*, i.i.d. features")
+    draw_measured(axes, rows, x, color=colour(0), label="search ± 1 s.e.")
 
 
 def compared(rows: Sequence[Row], x: str) -> str:
