@@ -68,9 +68,13 @@ class Draws:
         """The hyperparameter gap, |eta_shift|."""
         return np.abs(self.eta_shift)
 
-    def loss_at(self, eta: Number) -> Array:
-        """L_n,T(η)."""
-        return self._floor + gaps.loss(self._rule, _rate("eta", eta), self.T)
+    def loss_at(self, eta: Number | Array) -> Array:
+        """L_n,T(η), at one η for all draws or at an array with one for each."""
+        if not (isinstance(eta, np.ndarray) and eta.ndim):
+            return self._floor + gaps.loss(self._rule, _rate("eta", eta), self.T)
+        if eta.shape != self.eta.shape:
+            raise ValueError(f"eta has shape {eta.shape}: must be one number, or one for each of {len(self.eta)} draws")
+        return self._floor + gaps.loss(self._rule, np.array([_rate("eta", each) for each in eta]), self.T)
 
     def gap_at(self, eta: Number) -> Array:
         """L_n,T(η) − L_∞,T(η)."""

@@ -159,3 +159,11 @@ def test_seeds_and_bounds():
 def test_bad_input_is_refused(options, message):
     with pytest.raises(ValueError, match=message):
         MODELS[0].simulate(**{"n": 10**6, "T": 10} | options)
+
+
+def test_each_draw_may_have_its_own_rate():
+    draws = MODELS[2].simulate(30, 10, draws=5)
+    assert draws.loss_at(draws.eta) == pytest.approx(draws.loss, rel=1e-14)
+    for bad in (draws.eta[:3], draws.eta * np.nan):
+        with pytest.raises(ValueError, match="eta"):
+            draws.loss_at(bad)
