@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Literal
 
-from bigtheta.checks.extras import PACKAGES
 from bigtheta.checks.forms import Part
 from bigtheta.checks.results import Verdict
+from bigtheta.numeric.extras import PACKAGES
 from bigtheta.symbolic.derivation import Derivation
 
 CONSEQUENCES = ("changes a result", "missing hypothesis", "slip")

@@ -1,6 +1,5 @@
 """Find claims: those of the papers, those in a user's file, and those that ids or patterns select."""
 
-import difflib
 import fnmatch
 import importlib
 import importlib.util
@@ -8,7 +7,7 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cache
@@ -17,6 +16,7 @@ from types import ModuleType
 
 import bigtheta.checks
 from bigtheta.checks.claim import Claim
+from bigtheta.numeric.suggestions import suggestion
 
 _MACHINERY = {"judges"}
 """Every other folder under `checks` is a paper."""
@@ -123,11 +123,6 @@ def _matching(pattern: str) -> list[Entry]:
     if not found:
         raise ValueError(f"no claim matches {pattern!r}{suggestion(pattern, builtin())}")
     return found
-
-
-def suggestion(name: str, known: Iterable[str], command: str = "list") -> str:
-    close = [k for k in known if k.lower().endswith(f"/{name.lower()}")] or difflib.get_close_matches(name, known)
-    return f"; did you mean {' or '.join(close)}?" if close else f"; `bigtheta {command}` shows them all"
 
 
 def _add(entries: dict[str, Entry], entry: Entry) -> None:

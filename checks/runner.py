@@ -13,12 +13,13 @@ from pathlib import Path
 import pebble
 from threadpoolctl import threadpool_limits
 
-from bigtheta.checks import extras, ledger
+from bigtheta.checks import ledger
 from bigtheta.checks.claim import Claim
 from bigtheta.checks.forms import Part
 from bigtheta.checks.judges import judge
 from bigtheta.checks.mutants import mutants
 from bigtheta.checks.results import Finding, JudgedCorrection, Judgement, Mutants, Result, Settings, Verdict
+from bigtheta.numeric import extras
 
 
 def check(claim: Claim, settings: Settings | None = None, *, mutate: bool = False) -> Result:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from pathlib import Path
 from typing import TypeVar
@@ -36,6 +37,9 @@ def run(sweep: Sweep, out: Path, *, jobs: int | None, scheduler: str | None, for
     except KeyboardInterrupt:
         click.echo(f"Interrupted with {done} of {len(cells)} cells kept. The same command resumes.", err=True)
         return INTERRUPTED
+    except BrokenExecutor:
+        click.echo(f"A worker died with {done} cells kept. If memory ran out, resume with fewer --jobs.", err=True)
+        return 1
     rows = [row for cell in cells for row in folder.recall(cell) or ()]
     summary = workers.plain(experiment.summarise(sweep.values, rows))
     observations = list(experiment.observe(sweep.values, summary))

@@ -24,7 +24,7 @@ def table(summary: Sequence[Row]) -> bytes:
     """CSV with every column that any row has. Excel takes more than ASCII for UTF-8 only after a byte-order mark."""
     columns = list(dict.fromkeys(column for row in summary for column in row))
     text = io.StringIO()
-    lines = [columns, *([row.get(column) for column in columns] for row in summary)]
+    lines: list[Sequence[object]] = [columns, *([row.get(column) for column in columns] for row in summary)]
     csv.writer(text).writerows(map(_inert, line) for line in lines)
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import joblib
 
-from bigtheta.checks import extras
 from bigtheta.experiments.record import Experiment, Values
+from bigtheta.numeric import extras
 
 _PACKAGES = ("bigtheta", "numpy", "scipy", "mpmath", "gmpy2", "python-flint")
 

@@ -10,9 +10,9 @@ import joblib
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from bigtheta.checks import extras
 from bigtheta.experiments.record import Row
 from bigtheta.experiments.sweep import Sweep
+from bigtheta.numeric import extras
 
 PATIENCE = 10
 """Seconds to wait for a scheduler, and then for its first worker."""

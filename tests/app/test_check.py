@@ -9,6 +9,9 @@ from pathlib import Path
 
 import pytest
 
+from bigtheta.checks import Claim, Identity, ledger, runner
+from bigtheta.numeric import extras
+
 TRUE = "true = Claim('mine/true', 'True [bold]<&>', [Identity(x * (x + 1), x**2 + x)])\n"
 
 
@@ -50,7 +53,8 @@ def test_a_claim_that_crashes_or_hangs_costs_only_its_own_verdict(cli, claims_fi
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 def test_ctrl_c_stops_the_workers_and_prints_what_was_decided(claims_file, tmp_path):
     marker = tmp_path / "worker"
-    hang = f"time.sleep(0.5) or __import__('pathlib').Path({str(marker)!r}).write_text(str(os.getpid())) and time.sleep(600)"
+    mark = f"__import__('pathlib').Path({str(marker)!r}).write_text(str(os.getpid()))"
+    hang = f"time.sleep(0.5) or {mark} and time.sleep(600)"
     command = [sys.executable, "-m", "bigtheta", "check", claims_file(TRUE + calling("hangs", hang)), "--json", "-j1"]
     with subprocess.Popen(
         command,
@@ -98,3 +102,20 @@ def test_every_numbered_statement_is_listed(cli):
     continual = ["thm3", "cor4", "lem5", "thm6", "thm7", "ex1", "table2", "recipe", "lemC.1", "corE.1", "remE.2"]
     continual += ["lemE.3", "lemE.4", *(f"lemD.{k}" for k in range(1, 22))]
     assert {f"continual/{name}" for name in continual} <= ids
+
+
+def test_slow_claims_run_only_on_request(cli, claims_file):
+    path = claims_file(TRUE + "slow = Claim('mine/slow', 't', [Identity(x, x)], slow=True)")
+    assert "Left out as slow or needing an extra: 1." in cli("check", path).stdout
+    document = json.loads(cli("check", path, "--thorough", "--json", "-j1").stdout)
+    assert (len(document["results"]), document["left_out"]) == (2, [])
+    entries = [ledger.Entry(claim, path) for claim in ledger.load(path).values()]
+    assert ledger.by_default(entries, ["mine/*"]) == entries[:1]
+    assert ledger.by_default(entries, ["mine/SLOW"]) == entries
+
+
+def test_a_missing_extra_leaves_a_claim_undecided(monkeypatch):
+    monkeypatch.setattr(extras, "find_spec", lambda name: None)
+    result = runner.check(Claim("mine/mnist", "t", [Identity(1, 1)], extras=["mnist"]))
+    assert result.verdict == "undecided"
+    assert 'pip install ".[mnist]"' in result.detail

@@ -47,6 +47,11 @@ def test_the_printed_series_is_the_one_in_json(cli, arguments):
         ("check transfer/thn1", "did you mean transfer/thm1"),
         ("check lem8", "did you mean transfer/lem8?"),
         ("check missing.py", "no such file"),
+        ("experiment transfer/spectrm", "did you mean transfer/spectrum"),
+        ("experiment transfer/spectrum", "--out"),
+        ("experiment transfer/spectrum --out unused --T 0", "T = 0"),
+        ("eval proxy_width --alpha 2 --beta 2 --T 5 --excess 1%", "needs --spectrum"),
+        ("eval eta_distance --alpha 2 --beta 2 --d 9 --T 5 --n 9 --draws 5", "draws = 5"),
         ("check --jobs 0", "--jobs"),
     ],
 )
@@ -72,3 +77,4 @@ def test_eval_does_not_load_sympy():
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "mpmath" in imports
     assert "sympy" not in imports
+    assert "matplotlib" not in imports
