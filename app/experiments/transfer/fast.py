@@ -35,7 +35,7 @@ def _chi(values: Values) -> float:
 def _map(values: Values, rows: Sequence[Row], axes: "Axes") -> None:
     n, T = (np.log10(settings.ladder(values, name)) for name in ("n", "T"))
     ratios = np.log10(column(rows, "median")).reshape(len(T), len(n))
-    mesh = axes.pcolormesh(n, T, ratios, cmap="RdBu_r", vmin=-3, vmax=3)
+    mesh = axes.pcolormesh(n, T, ratios, cmap="RdBu_r", vmin=-4, vmax=4)
     axes.figure.colorbar(mesh, ax=axes, extend="both", label=r"$\log_{10}$ median $c/a$ (blue is fast)")
     x = np.array(axes.get_xlim())
     axes.autoscale(False)
@@ -43,7 +43,7 @@ def _map(values: Values, rows: Sequence[Row], axes: "Axes") -> None:
         x,
         x / (2 * _chi(values)),
         "k-",
-        label=rf"$T^\chi = \sqrt{{n}}$, χ = {_chi(values):.3g}: Theorem 4 holds far below",
+        label=rf"$T^\chi = \sqrt{{n}}$, χ = {_chi(values):.3g}: Eq. 4 needs $T$ far below",
     )
     axes.plot(x, x / 2, "k--", label=r"$T = \sqrt{n}$")
     if ratios.min() < np.log10(FAST) < ratios.max():
