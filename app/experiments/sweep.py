@@ -52,6 +52,12 @@ class Sweep:
         return {"python": platform.python_version()} | {name: version(name) for name in (*_PACKAGES, *optional)}
 
 
+def source() -> str:
+    """A digest of the code that computes cells, which in a clone changes while the version stays."""
+    folders = (Path(module).parent for module in (__file__, extras.__file__))
+    return digest(sorted(contents(path) for folder in folders for path in folder.rglob("*.py")))
+
+
 def digest(value: object) -> str:
     """Equal for equal values, in any process. A path stands for its contents."""
     text = json.dumps(value, sort_keys=True, default=lambda v: contents(v) if isinstance(v, Path) else joblib.hash(v))

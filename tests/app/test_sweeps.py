@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from bigtheta.experiments import catalogue, sweep, workers
+from bigtheta.experiments import catalogue, folder, sweep, workers
 from bigtheta.numeric import extras
 
 SCRIPT = Path(__file__).with_name("toy.py")
@@ -31,12 +31,12 @@ def toy(cli, tmp_path, monkeypatch):
     return run
 
 
-def results(folder):
-    return {path.suffix: path.read_bytes() for path in folder.glob("toy-sweep.*")}
+def results(out):
+    return {path.suffix: path.read_bytes() for path in out.glob("toy-sweep.*")}
 
 
-def cells(folder):
-    return list(folder.glob(".cells/*/*.json"))
+def cells(out):
+    return list(out.glob(".cells/*/*.json"))
 
 
 def test_it_writes_four_files_and_text_stays_text(toy, tmp_path):
@@ -80,6 +80,12 @@ def test_another_sweep_neither_shares_cells_nor_overwrites(toy, tmp_path, monkey
     assert (results(tmp_path / "out"), len(cells(tmp_path / "out"))) == (before, 5)
     assert "0 of 5 cells kept" in toy(*options, "--force").stderr
     assert results(tmp_path / "out") != before
+
+
+def test_cells_from_edited_source_come_with_a_warning(toy, monkeypatch):
+    assert "source has changed" not in toy().stderr
+    monkeypatch.setattr(folder, "source", lambda: "edited")
+    assert "source has changed" in toy().stderr
 
 
 def test_edited_files_and_inputs_are_safe(toy, tmp_path):
