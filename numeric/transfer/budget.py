@@ -13,8 +13,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bigtheta.numeric.transfer import gaps
-from bigtheta.numeric.transfer.draws import Draws
 from bigtheta.numeric.transfer.widths import Sketchable, limit, sketches
 from bigtheta.numeric.wishart.batches import MAX_WIDTH, Array, stream
 
@@ -89,13 +87,8 @@ def simulated_gap(model: Sketchable, plan: Plan, *, draws: int, seed: int) -> Ar
     offset = stream(seed).random(draws)
     below = np.floor((proxy.eta - 1) * plan.grid - offset)
     left, right = (1 + (np.clip(below + step, 0, plan.grid - 1) + offset) / plan.grid for step in (0, 1))
-    best = np.where(_loss(proxy, left) <= _loss(proxy, right), left, right)
-    return np.abs(_loss(target, best + plan.shift) - target.loss_limit)
-
-
-def _loss(draws: Draws, eta: Array) -> Array:
-    """L_n,T at one rate for each draw."""
-    return draws._floor + gaps.loss(draws._rule, eta, draws.T)
+    best = np.where(proxy.loss_at(left) <= proxy.loss_at(right), left, right)
+    return np.abs(target.loss_at(best + plan.shift) - target.loss_limit)
 
 
 @lru_cache(maxsize=2**15)
