@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from bigtheta.experiments.readers import count, number, several
 from bigtheta.experiments.record import Experiment, Parameter, Row, Values
+from bigtheta.experiments.transfer.plotting import COLOURS
 from bigtheta.numeric.transfer.power_law import MAX_EXPONENT, PowerLaw
 from bigtheta.numeric.transfer.truncation import exact, simulated
 
@@ -30,7 +31,7 @@ def _cells(values: Values) -> list[Row]:
 def _compute(values: Values, cell: Row, seed: int) -> list[Row]:
     full, T = PowerLaw(str(cell["alpha"]), str(cell["beta"])), values["T"]
     model = full if cell["d"] is None else full.truncate(cell["d"])
-    own_seed = seed * 10**7 + int(cell["d"] or 0)
+    own_seed = seed * 10**9 + _cells(values).index(cell)  # so that the points' errors are independent
     drawn = simulated(model, n=values["n"], T=T, draws=values["draws"], seed=own_seed)
     row: Row = {"alpha": float(full.alpha), "beta": float(full.beta), "d": cell["d"], **exact(model, T)._asdict()}
     row |= {f"simulated_{name}": value for name, value in drawn._asdict().items()}
@@ -56,10 +57,10 @@ def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
     for panel, (name, title) in zip(panels.flat, _PANELS.items(), strict=True):
         panel.axhline(1, color="black", linestyle="--", linewidth=1, label="no truncation (theory)")
         for k, (label, rows) in enumerate(models.items()):
-            colour, marker = f"C{k}", "osD^vP"[k % 6]
+            colour, marker = COLOURS[k % len(COLOURS)], "osD^v"[k % 5]
             panel.plot(ds, [_share(row, name) for row in rows[:-1]], ".-", markersize=3, color=colour, label=label)
             if f"simulated_{name}" in rows[0]:
-                x = [d * 1.5 ** ((k + 0.5) / len(models) - 0.5) for d in (*ds, infinity)]
+                x = [d * 1.25 ** ((k + 0.5) / len(models) - 0.5) for d in (*ds, infinity)]
                 y, error = ([_share(row, name, c) for row in rows] for c in ("simulated_{}", "simulated_{}_error"))
                 panel.errorbar(x, y, error, fmt=marker, color=colour, markersize=4, fillstyle="none", capsize=2)
         panel.set(xscale="log", title=title, ylabel="value / untruncated value")
