@@ -21,7 +21,7 @@ from bigtheta.numeric.wishart.lanczos import NO_BLOCKS, Blocks, Ensemble
 
 MAX_T = 10**6
 """Rounding errors in a loss grow like T."""
-MAX_STEPS = 2000
+MAX_STEPS = 1500
 MAX_LINEAR_T = 1000
 MAX_FLOATS = 4 * 10**7
 """The largest array: one draw's Lanczos vectors, or the nodes of all draws."""
