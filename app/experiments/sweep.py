@@ -30,13 +30,19 @@ class Sweep:
 
     @classmethod
     def of(cls, experiment: Experiment, given: Mapping[str, str], *, full: bool = False, seed: int = 0) -> "Sweep":
-        if problem := extras.missing(experiment.extras):
-            raise ValueError(f"{experiment.name} {problem}")
         texts = {
             p.name: given.get(p.name, p.full if full and p.full is not None else p.quick) for p in experiment.parameters
         }
         values = {p.name: p.read(p.name, texts[p.name]) for p in experiment.parameters}
-        return cls(experiment, texts, values, frozenset(given), full, seed)
+        sweep = cls(experiment, texts, values, frozenset(given), full, seed)
+        if problem := extras.missing(sweep.needs):
+            raise ValueError(f"{experiment.name} {problem}")
+        return sweep
+
+    @property
+    def needs(self) -> list[str]:
+        """The extras. "mnist" only brings images, so a user's own `data` takes its place."""
+        return [extra for extra in self.experiment.extras if not (extra == "mnist" and self.values.get("data"))]
 
     @cached_property
     def identity(self) -> str:
@@ -48,7 +54,7 @@ class Sweep:
         return digest([self.experiment.name, dict(self.values), self.seed, self.versions()])
 
     def versions(self) -> dict[str, str]:
-        optional = [package for extra in self.experiment.extras for package in extras.PACKAGES[extra]]
+        optional = [package for extra in self.needs for package in extras.PACKAGES[extra]]
         return {"python": platform.python_version()} | {name: version(name) for name in (*_PACKAGES, *optional)}
 
 

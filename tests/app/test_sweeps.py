@@ -164,6 +164,7 @@ def test_a_missing_extra_gets_the_install_command(toy, monkeypatch):
     run = toy()
     assert (run.returncode, run.stderr.count("\n")) == (2, 1)
     assert 'pip install ".[mnist,network]"' in run.stderr
+    assert 'pip install ".[network]"' in toy("--data", SCRIPT).stderr
 
 
 def test_the_list_the_help_and_the_defaults_of_every_experiment(cli):
