@@ -44,7 +44,7 @@ fig1 = Claim(
     "continual/fig1",
     "Regularization lowers the noise floor, and its optimum grows with the horizon",
     [
-        Law(simulated, risk, where={**_RUN, vz: [1], (lam, T): [(1, 3), (10, 10), (1000, 10)]}, label="the runs"),
+        Law(simulated, risk, where={**_RUN, vz: [1], (lam, T): [(1, 10), (10, 10), (1000, 10)]}, label="the runs"),
         Inequality(_risk(lam, 3), "<", _risk(lam, 1), where={**_WEAK, W: [10, 100]}, label="(a) early tasks help"),
         Inequality(_risk(lam, 1000), ">", _risk(lam, 30), where=_WEAK, label="(a) weak regularization soon stalls"),
         Inequality(_risk(10 * lam, 1000), "<", _risk(lam, 1000), where=_WEAK, label="(a) more lowers the floor"),

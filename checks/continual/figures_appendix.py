@@ -70,7 +70,8 @@ fig4 = Claim(
         Inequality(low, ">", 1.5 * formula, where=_BOTH, label="a mismatch"),
         *_same_factor((100, 10), (100, 30), "which seems multiplicative"),
     ],
-    hypotheses=f"{_SETTING}. Left out: other teachers, for which the factor drifts with T",
+    hypotheses=f"{_SETTING}. Tasks of 100 images. Left out: other teachers, and larger tasks and horizons, where "
+    "the factor drifts with T and can be below 1",
     rests_on=["continual/thm6"],
     slow=True,
     extras=["mnist"],

@@ -73,9 +73,10 @@ class PixelTasks:
 
     def isotropic(self, n: int) -> Continual:
         """The paper's model with the same sizes, teacher norm, noise and mean squared feature."""
-        alpha = Fraction(whole("n", n, at_least=1, at_most=self.d), self.d)
+        if not 1 <= n <= self.d:
+            raise ValueError(f"n = {n}: must be from 1 to {self.d}, the number of features that the images leave")
         vx, signal = float(np.vdot(self.X, self.X)) / self.X.size, float(self.teacher @ self.teacher)
-        return Continual(alpha, vx, self.vz, signal, self.teacher_var)
+        return Continual(Fraction(n, self.d), vx, self.vz, signal, self.teacher_var)
 
     def errors(self, lams: Floats, horizons: Sequence[int], *, n: int, test: int, seed: int, run: int) -> Floats:
         """At [horizon, λ], the mean squared error of w_T against the T teachers seen, on `test` held-out images."""
