@@ -99,13 +99,14 @@ _EACH = {T: list(HORIZONS)}
 
 fig6 = Claim(
     "continual/fig6",
-    "On MNIST, λ* grows with the aspect ratio about as Theorem 6's formula does",
+    "On MNIST, λ* grows with the aspect ratio",
     [
         Inequality(low(200, T), ">", high(25, T), where=_EACH, label="λ* grows with α"),
-        *_same_factor((25, T), (200, T), "as the formula does, over an eightfold range of α", where=_EACH),
+        *_same_factor((25, T), (200, T), "within twofold of the formula's growth", where=_EACH),
     ],
     hypotheses=f"{_SETTING}. Standardised pixels. Left out: near linearity, which we do not see (at these horizons "
-    "λ* and the formula itself grow about like √α), and other teachers, for which λ* can fall as α grows",
+    "λ* and the formula itself grow about like √α); larger α and T, where λ* lags further behind the formula; and "
+    "other teachers, for which λ* can fall as α grows",
     rests_on=["continual/thm6"],
     slow=True,
     extras=["mnist"],
