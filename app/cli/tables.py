@@ -63,17 +63,13 @@ def _verdict(verdict: Verdict) -> Text:
 def _remarks(result: Result) -> Text:
     text = Text(result.title)
     if result.correction:
-        text.append(f" ({result.correction.consequence}; the correction ")
-        text.append(_verdict(result.correction.verdict)).append(")")
+        text.append(f" ({result.correction.consequence})", "red")
     if result.verdict == Verdict.HOLDS and result.fails_beneath:
-        text.append(f" (failing beneath: {_short(result.fails_beneath, result)})", "dim")
+        first, *others = result.fails_beneath
+        text.append(f" ({first.rpartition('/')[2]}{f' +{len(others)}' if others else ''} failing beneath)", "dim")
     if result.verdict != result.on_record:
         text.append(f" NOT AS ON RECORD ({result.on_record})", "bold red")
     return text
-
-
-def _short(names: Sequence[str], result: Result) -> str:
-    return ", ".join(name.removeprefix(result.id.partition("/")[0] + "/") for name in names)
 
 
 def _fits(results: Sequence[Result], *, simulated: bool) -> Table:
@@ -110,8 +106,10 @@ def _explain(console: Console, result: Result, *, verbose: bool) -> None:
     elif result.detail:
         say(Text.assemble(_verdict(result.verdict), f": {result.detail}"))
     if result.correction:
-        say(f"Correction: {result.correction.text}")
+        say(Text.assemble("Correction (", _verdict(result.correction.verdict), f"): {result.correction.text}"))
         say_parts(result.correction.parts)
+    if verbose and result.fails_beneath:
+        say(f"Failing beneath it: {', '.join(result.fails_beneath)}")
     if result.mutants:
         for survivor in result.mutants.survivors:
             say(Text.assemble(("A mutant survived: ", "bold red"), survivor))

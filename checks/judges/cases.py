@@ -17,8 +17,9 @@ def over_cases(domain: Domain, decide: Callable[[Point], Finding], scope: str = 
         except Unsupported as reason:
             finding = Finding(Verdict.UNDECIDED, None, str(reason))
         finding = replace(finding, fits=tuple(replace(fit, params=as_text(case)) for fit in finding.fits))
-        if finding.detail and case:
-            finding = replace(finding, detail=f"for {describe(case)}: {finding.detail}")
+        held = {symbol: value for symbol, value in domain.hypotheses.items() if value.is_Number} | case
+        if finding.detail and held:
+            finding = replace(finding, detail=f"for {describe(held)}: {finding.detail}")
         if finding.verdict == Verdict.FAILS:
             finding = replace(
                 finding, counterexample=as_text(domain.hypotheses | case) | (finding.counterexample or {})
