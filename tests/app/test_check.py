@@ -50,8 +50,9 @@ def test_a_claim_that_crashes_or_hangs_costs_only_its_own_verdict(cli, claims_fi
 @pytest.mark.skipif(os.name != "posix", reason="needs process groups")
 def test_ctrl_c_stops_the_workers_and_prints_what_was_decided(claims_file, tmp_path):
     marker = tmp_path / "worker"
-    hang = f"time.sleep(0.5) or __import__('pathlib').Path({str(marker)!r}).write_text(str(os.getpid())) and time.sleep(600)"
-    command = [sys.executable, "-m", "bigtheta", "check", claims_file(TRUE + calling("hangs", hang)), "--json", "-j1"]
+    hang = f"time.sleep(0.5) or Path({str(marker)!r}).write_text(str(os.getpid())) and time.sleep(600)"
+    path = claims_file("from pathlib import Path\n" + TRUE + calling("hangs", hang))
+    command = [sys.executable, "-m", "bigtheta", "check", path, "--json", "-j1"]
     with subprocess.Popen(
         command,
         stdout=subprocess.PIPE,
