@@ -176,6 +176,10 @@ def _estimate(value: Any, digits: int) -> Ball:
 
 
 def _power(base: Any, exponent: Any) -> Any:
+    if isinstance(base, Fraction) and isinstance(exponent, Fraction) and base > 0 and 1 < exponent.denominator <= 1000:
+        roots = [sp.integer_nthroot(k, exponent.denominator) for k in (base.numerator, base.denominator)]
+        if all(exact for _, exact in roots):  # a ball around a whole number has no floor
+            base, exponent = Fraction(*(int(root) for root, _ in roots)), Fraction(exponent.numerator)
     if isinstance(exponent, Fraction) and exponent.denominator == 1:
         k = exponent.numerator
         if isinstance(base, Fraction) and abs(k) * (base.numerator * base.denominator).bit_length() <= _EXACT_BITS:

@@ -139,3 +139,8 @@ def test_a_short_range_decides_what_has_settled_in_it():
 def test_a_small_rising_term_in_a_computed_quantity_is_noticed(hidden):
     f = quantity("f", x, numeric=lambda n, digits: 1 + hidden(n))
     assert judge(Rate(f, "O", 1, x)).verdict == "undecided"
+
+
+def test_the_floor_of_a_perfect_power_is_a_whole_number():
+    whole = quantity("f", x, numeric=lambda n, digits: range(n).stop)
+    assert judge(Rate(whole(sp.floor(2 * x ** R(3, 20))), "Theta", x ** R(3, 20), x)).verdict == "holds"
