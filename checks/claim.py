@@ -30,7 +30,8 @@ class Correction:
 
 @dataclass(frozen=True)
 class Claim:
-    """A statement as printed. It is on record as failing if it has a correction, and as holding otherwise."""
+    """A statement as printed. It is on record as failing if it has a correction, as undecided if
+    something is left open, and as holding otherwise."""
 
     id: str
     title: str
@@ -44,6 +45,9 @@ class Claim:
     """It runs only when it is named by its exact id, or in a thorough run."""
     extras: Sequence[str] = ()
     """The optional dependencies that it needs; then it runs only as a slow claim does."""
+    left_open: str = ""
+    """What the source asserts beyond the parts, why it stays open, and what would settle it. The claim is then
+    `undecided` at best."""
     unchecked: str = ""
     """Why no machine can test it; then the statement is empty."""
 
@@ -64,7 +68,9 @@ class Claim:
     def on_record(self) -> Verdict:
         if self.unchecked:
             return Verdict.UNCHECKED
-        return Verdict.FAILS if self.correction else Verdict.HOLDS
+        if self.correction:
+            return Verdict.FAILS
+        return Verdict.UNDECIDED if self.left_open else Verdict.HOLDS
 
 
 def _check_parts(owner: str, statement: Sequence[Part]) -> None:

@@ -57,6 +57,8 @@ def accurate(expr: Expr, point: Point | None = None, *, bits: int = _LEAST_BITS)
 
 def strength(expr: Expr) -> Evidence:
     """What a ball around `expr` is worth: `certified`, unless it relies on an estimated error."""
+    if any(leaf.binding.simulated for leaf in expr.atoms(Quantity)):
+        return Evidence.STATISTICAL
     named = all(leaf.binding.certified for leaf in expr.atoms(Quantity))
     plain = all(
         isinstance(f, Quantity | sp.Piecewise) or (f.func in _FUNCTIONS and len(f.args) == 1)

@@ -22,6 +22,7 @@ class Binding:
     random: Callable[..., Any] | None
     max_digits: int
     certified: bool
+    simulated: bool
 
 
 class Quantity(sp.Function):  # type: ignore[misc]
@@ -47,6 +48,7 @@ def quantity(
     random: Callable[..., Any] | None = None,
     max_digits: int = 1000,
     certified: bool = False,
+    simulated: bool = False,
 ) -> Expr:
     """A quantity of `arguments`, with one of three meanings.
 
@@ -54,11 +56,12 @@ def quantity(
     `numeric(*arguments, digits=)` gets ints and Fractions, and gives a number that is right to those digits (an int or
     a Fraction is exact), or a model for other quantities to take. `max_digits` is the most that it can deliver.
     If it is `certified`, it gives a rigorous pair of bounds.
+    If it is `simulated`, it is a statistic of fixed runs, and evidence that uses it is statistical.
     `random(*arguments, draws=, seed=)` gives one value a draw; equal seeds must mean the same draws.
     """
     if sum(meaning is not None for meaning in (exact, numeric, random)) != 1:
         raise ValueError(f"quantity {name!r}: give exactly one of exact=, numeric= and random=")
-    binding = Binding(tuple(map(exact_number, arguments)), exact, numeric, random, max_digits, certified)
+    binding = Binding(tuple(map(exact_number, arguments)), exact, numeric, random, max_digits, certified, simulated)
     function = types.new_class(name, (Quantity,), exec_body=lambda namespace: namespace.update(binding=binding))
     return function(*binding.arguments)
 

@@ -121,4 +121,7 @@ class Result:
     def as_recorded(self) -> bool:
         """The verdict is the one on record, any correction holds, and no mutant survives."""
         corrected = self.correction is None or self.correction.verdict == Verdict.HOLDS
-        return self.verdict == self.on_record and corrected and not (self.mutants and self.mutants.survivors)
+        # What is on record as undecided must be so for its recorded reason alone, not for a crash or a weak part.
+        explained = self.verdict != Verdict.UNDECIDED or {part.verdict for part in self.parts} == {Verdict.HOLDS}
+        survivors = self.mutants and self.mutants.survivors
+        return self.verdict == self.on_record and corrected and explained and not survivors

@@ -31,6 +31,8 @@ def check(claim: Claim, settings: Settings | None = None, *, mutate: bool = Fals
     if problem := extras.missing(claim.extras):
         return _without_verdict(claim, f"it {problem}")
     printed = Judgement.of(tuple(judge(part, settings) for part in claim.statement))
+    if claim.left_open and printed.verdict == Verdict.HOLDS:
+        printed = replace(printed, verdict=Verdict.UNDECIDED, evidence=None, detail=claim.left_open)
     judged, correction = [*zip(claim.statement, printed.parts, strict=True)], None
     if claim.correction:
         fixed = Judgement.of(tuple(judge(part, settings) for part in claim.correction.statement))

@@ -38,7 +38,7 @@ def show_results(results: Sequence[Result], *, verbose: bool, not_run: int) -> N
         table.add_row(result.id, _verdict(result.verdict), result.evidence or "", _remarks(result))
     console.print(table)
     for result in results:
-        if verbose or not result.as_recorded or result.verdict == Verdict.FAILS:
+        if verbose or not result.as_recorded or result.verdict in (Verdict.FAILS, Verdict.UNDECIDED):
             _explain(console, result, verbose=verbose)
     console.print(_summary(results, not_run))
 
@@ -103,7 +103,7 @@ def _explain(console: Console, result: Result, *, verbose: bool) -> None:
     console.print(Text.assemble((result.id, "bold"), f": {result.title}"))
     if verbose and result.parts:
         say_parts(result.parts)
-    elif result.detail:
+    if result.detail and not (verbose and any(part.verdict == result.verdict for part in result.parts)):
         say(Text.assemble(_verdict(result.verdict), f": {result.detail}"))
     if result.correction:
         say(Text.assemble("Correction (", _verdict(result.correction.verdict), f"): {result.correction.text}"))

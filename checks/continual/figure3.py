@@ -38,7 +38,7 @@ def _measured(model: str, varied: int) -> tuple[Floats, "Growth"]:
 
 
 def _statistic(name: str, model: str, read: Callable[[Floats, "Growth"], float]) -> Expr:
-    return quantity(name, iid, numeric=lambda varied, digits: float(read(*_measured(model, varied))))
+    return quantity(name, iid, numeric=lambda varied, digits: float(read(*_measured(model, varied))), simulated=True)
 
 
 def _part(lhs: Expr, rhs: Expr, label: str) -> Inequality:
@@ -85,9 +85,10 @@ fig3 = Claim(
 
 fig3_network = Claim(
     "continual/fig3.network",
-    "On MNIST, a ReLU network's best strength grows with T",
+    "On MNIST, a ReLU network's best strength grows like T/ln T",
     [*_minima("network"), _part(sp.Integer(0), _slope, "λ* grows")],
-    hypotheses=f"{_setting('network')}. Left out: the rate T/ln T, whose slope the experiment measures in minutes",
+    hypotheses=_setting("network"),
+    left_open="λ* grows with T, but these few runs cannot establish its rate; the experiment of this name measures it",
     rests_on=["continual/thm6"],
     slow=True,
     extras=["mnist", "network"],

@@ -37,7 +37,7 @@ def _quantities(pixels: str) -> tuple[Expr, Expr, Expr]:
                 raise Unsupported("the optimum lies outside the strengths that were searched")
             return best.lam * math.exp(errors * best.log_error)
 
-        return quantity(f"{name}_{pixels}", n, T, numeric=value)
+        return quantity(f"{name}_{pixels}", n, T, numeric=value, simulated=True)
 
     formula = quantity(f"theorem6_{pixels}", n, T, numeric=lambda n, T, digits: _search(pixels, n)[T][1])
     return end("lambda_low", -4), end("lambda_high", 4), formula
@@ -79,7 +79,7 @@ fig4 = Claim(
 
 fig5 = Claim(
     "continual/fig5",
-    "Whitening brings λ* on MNIST near Theorem 6",
+    "Whitening makes λ* on MNIST match Theorem 6",
     [
         Inequality(white_low, ">", white_formula / 2, where=_BOTH, label="within a factor of 2"),
         Inequality(white_high, "<", 2 * white_formula, where=_BOTH, label="within a factor of 2"),
@@ -88,8 +88,9 @@ fig5 = Claim(
             for factor in (white_high / white_formula, white_formula / white_low)
         ),
     ],
-    hypotheses=f"{_SETTING}. Directions below 1e-4 of the largest variance are dropped. Left out: the paper's almost "
-    "perfect match, which we do not see (λ* is about 3/4 of the formula), and other teachers, which lie further off",
+    hypotheses=f"{_SETTING}. Directions below 1e-4 of the largest variance are dropped",
+    left_open="whitening helps, but the almost perfect match does not reproduce: λ* is about 3/4 of the formula, and "
+    "further off for other teachers. The paper's own teacher, task size and images would settle it",
     rests_on=["continual/thm6"],
     slow=True,
     extras=["mnist"],
@@ -99,14 +100,15 @@ _EACH = {T: list(HORIZONS)}
 
 fig6 = Claim(
     "continual/fig6",
-    "On MNIST, λ* grows with the aspect ratio",
+    "On MNIST, λ* is nearly linear in the aspect ratio",
     [
         Inequality(low(200, T), ">", high(25, T), where=_EACH, label="λ* grows with α"),
         *_same_factor((25, T), (200, T), "within twofold of the formula's growth", where=_EACH),
     ],
-    hypotheses=f"{_SETTING}. Standardised pixels. Left out: near linearity, which we do not see (at these horizons "
-    "λ* and the formula itself grow about like √α); larger α and T, where λ* lags further behind the formula; and "
-    "other teachers, for which λ* can fall as α grows",
+    hypotheses=f"{_SETTING}. Standardised pixels",
+    left_open="λ* grows with α, but near linearity does not reproduce: here λ* and the formula itself grow about like "
+    "√α, at larger α and T λ* lags further, and for other teachers it can fall. The paper's own teacher, horizons "
+    "and images would settle it",
     rests_on=["continual/thm6"],
     slow=True,
     extras=["mnist"],

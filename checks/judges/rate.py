@@ -68,7 +68,7 @@ def decide(part: Rate, point: Point) -> Finding:
     if verdict == Verdict.UNDECIDED:
         return Finding(verdict, None, detail)
 
-    evidence = Evidence.NUMERIC
+    evidence = Evidence.STATISTICAL if strength(lhs / rate) == Evidence.STATISTICAL else Evidence.NUMERIC
     if verdict == Verdict.HOLDS and part.derived is not None:
         confirmation = decide(Rate(lhs, "~", unfolded(part.derived, point), x, part.to, upto=part.upto), {})
         evidence = Evidence.FORMAL if confirmation.verdict == Verdict.HOLDS else evidence

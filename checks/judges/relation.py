@@ -69,8 +69,9 @@ def _compare(name: str, lhs: Expr, rhs: Expr, allowed: Signs, ranges: Ranges) ->
             left, right, difference = (_value(side, point) for side in (lhs, rhs, gap))
             detail = f"{at}the left side is {left} and the right side {right}{name}"
             detail += f"; they differ by {difference}" if left == right and difference != "0" else ""
-            rigorous = strength(sp.Tuple(lhs, rhs)) == Evidence.CERTIFIED
-            return Finding(Verdict.FAILS, Evidence.EXACT if rigorous else Evidence.NUMERIC, detail, "", as_text(point))
+            evidence = strength(sp.Tuple(lhs, rhs))
+            evidence = Evidence.EXACT if evidence == Evidence.CERTIFIED else evidence
+            return Finding(Verdict.FAILS, evidence, detail, "", as_text(point))
     if proved:
         return None
     if symbols:
@@ -80,7 +81,7 @@ def _compare(name: str, lhs: Expr, rhs: Expr, allowed: Signs, ranges: Ranges) ->
     if found <= allowed:
         return Finding(Verdict.HOLDS, strength(gap))
     if allowed == ZERO and _agree(lhs, gap):
-        return Finding(Verdict.HOLDS, Evidence.NUMERIC)
+        return Finding(Verdict.HOLDS, max(strength(gap), Evidence.NUMERIC, key=lambda kind: kind.weakness))
     return Finding(Verdict.UNDECIDED, None, f"the sides{name} are too close to tell apart at the digits available")
 
 

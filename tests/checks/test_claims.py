@@ -17,7 +17,7 @@ def test_the_verdict_is_the_one_on_record(name):
     result = check(claim, mutate=claim.on_request)  # `make mutants` leaves these out
     assert result.verdict == claim.on_record, result.detail
     assert result.as_recorded, result.mutants
-    assert (result.evidence is None) == (result.verdict == Verdict.UNCHECKED)
+    assert (result.evidence is None) == (result.verdict in (Verdict.UNCHECKED, Verdict.UNDECIDED))
     if claim.correction:
         assert result.correction.verdict == Verdict.HOLDS, result.correction.detail
         assert result.detail, "a failing claim shows its counterexample"

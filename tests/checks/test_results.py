@@ -1,7 +1,7 @@
 import pytest
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Identity, Inequality, Rate
+from bigtheta.checks import Claim, Correction, Identity, Inequality, Rate, quantity
 from bigtheta.checks.runner import check
 
 x = sp.Symbol("x", positive=True)
@@ -45,3 +45,17 @@ def test_a_known_error_must_fail_and_its_correction_hold(printed, corrected, as_
 def test_a_malformed_claim_is_refused(build):
     with pytest.raises(ValueError, match=r"x:|must be one of"):
         build()
+
+
+@pytest.mark.parametrize(
+    ("part", "verdict", "as_recorded"),
+    [(EXACT, "undecided", True), (OPEN, "undecided", False), (EXACTLY_FALSE, "fails", False)],
+)
+def test_a_claim_with_something_left_open_never_holds(part, verdict, as_recorded):
+    result = check(Claim("x", "x", [part], left_open="the rest needs their data"))
+    assert (result.verdict, result.as_recorded) == (verdict, as_recorded)
+
+
+def test_a_statistic_of_fixed_runs_is_statistical_evidence():
+    mean = quantity("mean", numeric=lambda digits: 0.5, simulated=True)
+    assert {check(Claim("x", "x", [Inequality(mean, "<", bound)])).evidence for bound in (0, 1)} == {"statistical"}
