@@ -29,8 +29,6 @@ def run(sweep: Sweep, out: Path, *, jobs: int | None, scheduler: str | None, for
     left = [cell for cell in cells if folder.recall(cell) is None]
     done = len(cells) - len(left)
     click.echo(f"{experiment.name}: {done} of {len(cells)} cells kept from before, {len(left)} to compute", err=True)
-    if caution := folder.caution():
-        click.echo(caution, err=True)
     try:
         with closing(workers.compute(sweep, left, jobs=jobs, scheduler=scheduler)) as results:
             for cell, rows in _with_progress(results, done, len(cells)):

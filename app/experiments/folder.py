@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from bigtheta.experiments.record import Row
-from bigtheta.experiments.sweep import Sweep, contents, digest, source
+from bigtheta.experiments.sweep import Sweep, contents, digest
 
 SUFFIXES = ("png", "pdf", "csv", "json")
 
@@ -24,13 +24,6 @@ class Folder:
         self._inputs = [value for value in sweep.values.values() if isinstance(value, Path)]
         self._refuse_to_overwrite()
         self._kept.mkdir(parents=True, exist_ok=True)
-
-    def caution(self) -> str:
-        """A warning if this sweep has also run with other source code under the same version, else ""."""
-        (self._kept / f"{source()}.source").touch()
-        if len(list(self._kept.glob("*.source"))) == 1:
-            return ""
-        return f"bigtheta's source has changed since this sweep began. To compute it afresh, delete {self._kept}"
 
     def recall(self, cell: Row) -> list[Row] | None:
         """The rows of a finished cell. One that is damaged counts as unfinished."""

@@ -5,7 +5,7 @@ import json
 import platform
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 
@@ -50,14 +50,15 @@ class Sweep:
         return self.fingerprint()
 
     def fingerprint(self) -> str:
-        """A digest of all that a cell depends on: parameters, seed, input files' contents, packages' versions."""
-        return digest([self.experiment.name, dict(self.values), self.seed, self.versions()])
+        """A digest of all that a cell depends on: parameters, seed, input files, versions and source."""
+        return digest([self.experiment.name, dict(self.values), self.seed, self.versions(), source()])
 
     def versions(self) -> dict[str, str]:
         optional = [package for extra in self.needs for package in extras.PACKAGES[extra]]
         return {"python": platform.python_version()} | {name: version(name) for name in (*_PACKAGES, *optional)}
 
 
+@cache
 def source() -> str:
     """A digest of the code that computes cells, which in a clone changes while the version stays."""
     folders = (Path(module).parent for module in (__file__, extras.__file__))

@@ -47,7 +47,7 @@ def _work(sweep: Sweep, identity: str, cell: Row) -> tuple[Row, list[Row]]:
         rows = plain(sweep.experiment.compute(sweep.values, cell, sweep.seed))
     if sweep.fingerprint() != identity:
         raise ValueError(
-            "a worker has other input files or package versions than the sweep began with; "
+            "a worker has other input files, source or package versions than the sweep began with; "
             f"it has {', '.join(map(' '.join, sweep.versions().items()))}"
         )
     return cell, rows

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from bigtheta.experiments import catalogue, folder, sweep, workers
+from bigtheta.experiments import catalogue, sweep, workers
 from bigtheta.numeric import extras
 
 SCRIPT = Path(__file__).with_name("toy.py")
@@ -82,10 +82,10 @@ def test_another_sweep_neither_shares_cells_nor_overwrites(toy, tmp_path, monkey
     assert results(tmp_path / "out") != before
 
 
-def test_cells_from_edited_source_come_with_a_warning(toy, monkeypatch):
-    assert "source has changed" not in toy().stderr
-    monkeypatch.setattr(folder, "source", lambda: "edited")
-    assert "source has changed" in toy().stderr
+def test_cells_from_other_source_code_are_not_used(toy, monkeypatch):
+    toy()
+    monkeypatch.setattr("bigtheta.experiments.sweep.source", lambda: "edited")
+    assert "0 of 5 cells kept" in toy("--force", "--jobs", 1).stderr
 
 
 def test_edited_files_and_inputs_are_safe(toy, tmp_path):
