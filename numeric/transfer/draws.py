@@ -70,7 +70,7 @@ class Draws:
 
     def loss_at(self, eta: Number | Array) -> Array:
         """L_n,T(η), at one η for all draws or at an array with one for each."""
-        if not (isinstance(eta, np.ndarray) and eta.ndim):
+        if not isinstance(eta, np.ndarray):
             return self._floor + gaps.loss(self._rule, _rate("eta", eta), self.T)
         if eta.shape != self.eta.shape:
             raise ValueError(f"eta has shape {eta.shape}: must be one number, or one for each of {len(self.eta)} draws")
