@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -32,3 +33,11 @@ def claims_file(tmp_path, monkeypatch):
         return path
 
     return write
+
+
+@pytest.fixture(autouse=True)
+def children_hear_ctrl_c():
+    """A background job ignores SIGINT and its children inherit that; a handler goes back to the default in them."""
+    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, previous)

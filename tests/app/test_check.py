@@ -60,7 +60,6 @@ def test_ctrl_c_stops_the_workers_and_prints_what_was_decided(claims_file, tmp_p
         command,
         stdout=subprocess.PIPE,
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
     ) as process:
         while process.poll() is None and not (marker.exists() and marker.read_text()):
             time.sleep(0.05)

@@ -113,7 +113,6 @@ def test_a_stopped_sweep_on_two_workers_resumes_to_the_result_of_one(toy, tmp_pa
         text=True,
         env=os.environ | {"TOY_GATE": str(gate)},
         start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job inherits "ignore"
     ) as process:
         try:
             while process.poll() is None and len(cells(tmp_path / "out")) < 2:
