@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from bigtheta.numeric.transfer.spectrum import Spectrum
-from bigtheta.numeric.transfer.tail import LEAST_HEAD, TRACE_ERROR, StandIn, _gauss, _size
+from bigtheta.numeric.transfer.tail import LEAST_HEAD, TRACE_ERROR, StandIn, gauss_rule, rule_size
 from bigtheta.numeric.wishart.batches import Array
 from bigtheta.numeric.wishart.lanczos import NO_BLOCKS, Blocks
 
@@ -32,14 +32,14 @@ def lumped(spectrum: Spectrum, T: int, *, steps: int) -> StandIn | None:
 
 def _split(eigenvalues: Array, weights: Array, K: int, decay: float) -> StandIn | None:
     first, mass = eigenvalues[K], weights[K:]
-    x, size = eigenvalues[K:] / first, max(2, _size(decay, TRACE_ERROR))
+    x, size = eigenvalues[K:] / first, max(2, rule_size(decay, TRACE_ERROR))
     singles = moments = np.empty(0)
     try:
         if (x * mass).any():
-            singles, moments = _gauss(x, x * mass, _size(decay, TRACE_ERROR**2))
+            singles, moments = gauss_rule(x, x * mass, rule_size(decay, TRACE_ERROR**2))
         blocks = NO_BLOCKS
         if decay * x.sum() > TRACE_ERROR**2:
-            nodes, traces = _gauss(np.append(x, singles), np.append(x, -singles), size)
+            nodes, traces = gauss_rule(np.append(x, singles), np.append(x, -singles), size)
             blocks = Blocks(first * nodes, traces / nodes)
     except ArithmeticError:
         return None

@@ -48,7 +48,7 @@ def stand_in(alpha: Fraction, beta: Fraction, T: int, *, steps: int, fineness: i
         first = (K + 1.0) ** -a  # The tail's eigenvalues are x · first, with 0 < x ≤ 1.
         decay = 4 * T * first
         x, mass = _tail(alpha, beta, K)
-        nodes, moments = _gauss(x, x * mass, fineness * _size(decay, TARGET_ERROR))
+        nodes, moments = gauss_rule(x, x * mass, fineness * rule_size(decay, TARGET_ERROR))
         blocks = _blocks(alpha, K, nodes, decay, fineness)
         if blocks is not None and (blocks.multiplicities >= steps).all():
             break
@@ -67,9 +67,9 @@ def _blocks(alpha: Fraction, K: int, singles: Array, decay: float, fineness: int
     x, trace = _tail(alpha, alpha, K)
     if decay * trace.sum() < TRACE_ERROR ** (2 * fineness):
         return NO_BLOCKS
-    size = fineness * max(2, _size(decay, TRACE_ERROR))
+    size = fineness * max(2, rule_size(decay, TRACE_ERROR))
     try:
-        nodes, traces = _gauss(np.append(x, singles), np.append(trace, -singles), size)
+        nodes, traces = gauss_rule(np.append(x, singles), np.append(trace, -singles), size)
     except ArithmeticError:
         return None
     if nodes[0] < -1e-14 or nodes[-1] > 1:
@@ -86,12 +86,12 @@ def _tail(alpha: Fraction, u: Fraction, K: int) -> tuple[Array, Array]:
     return np.exp(-a * (log_j + log_ratio - log_first)), np.exp(log_weight - float(u) * (log_ratio - log_first))
 
 
-def _size(decay: float, error: float) -> int:
+def rule_size(decay: float, error: float) -> int:
     """How many Gauss nodes integrate e^(−decay · x) over 0 ≤ x ≤ 1 within `error` of the total mass."""
     return next(m for m in itertools.count(1) if 2 * (decay / 4) ** (2 * m) <= error * math.factorial(2 * m))
 
 
-def _gauss(x: Array, mass: Array, size: int) -> tuple[Array, Array]:
+def gauss_rule(x: Array, mass: Array, size: int) -> tuple[Array, Array]:
     """The nodes and weights of the Gauss rule for masses at x, by Stieltjes's recurrence. A few may be negative."""
     diagonal, norms = np.empty((2, size))
     previous, current = np.zeros_like(x), np.ones_like(x)
