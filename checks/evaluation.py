@@ -67,6 +67,12 @@ def strength(expr: Expr) -> Evidence:
     return Evidence.CERTIFIED if named and plain and not expr.has(sp.Sum, sp.Integral) else Evidence.NUMERIC
 
 
+def refutation_strength(expr: Expr) -> Evidence:
+    """What a counterexample that rests on `expr` is worth: one rigorous point refutes a whole statement."""
+    evidence = strength(expr)
+    return Evidence.EXACT if evidence == Evidence.CERTIFIED else evidence
+
+
 def sample(expr: Expr, *, draws: int, seed: int) -> NDArray[np.float64]:
     """One value of a random expression for each draw."""
     leaves: dict[Expr, Any] = {}

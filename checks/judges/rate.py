@@ -38,6 +38,8 @@ def decide(part: Rate, point: Point) -> Finding:
     x, sizes = part.variable, grid(part.upto)
     places = [{x: sp.Integer(size) ** (1 if part.to == sp.oo else -1)} for size in sizes]
     lhs, rate = unfolded(part.lhs, point), unfolded(part.rate, point)
+    if rate == 0:
+        raise Unsupported("the claimed rate is 0 here, so there is no ratio to follow")
     if lhs == 0 or all(accurate(lhs, place).is_zero() for place in places):
         verdict = Verdict.HOLDS if Trend.VANISHES in _ACCEPTED[part.relation] else Verdict.FAILS
         return Finding(verdict, Evidence.NUMERIC, "the left side is 0")
@@ -69,7 +71,7 @@ def decide(part: Rate, point: Point) -> Finding:
         return Finding(verdict, None, detail)
 
     evidence = Evidence.STATISTICAL if strength(lhs / rate) == Evidence.STATISTICAL else Evidence.NUMERIC
-    if verdict == Verdict.HOLDS and part.derived is not None:
+    if verdict == Verdict.HOLDS and evidence == Evidence.NUMERIC and part.derived is not None:
         confirmation = decide(Rate(lhs, "~", unfolded(part.derived, point), x, part.to, upto=part.upto), {})
         evidence = Evidence.FORMAL if confirmation.verdict == Verdict.HOLDS else evidence
     slack = float(excess.values[0]) * (1 if part.to == sp.oo else -1) if excess.errors[0] < 1e-3 else None

@@ -3,11 +3,11 @@
 import sympy as sp
 
 from bigtheta.checks.domain import Domain, Point, describe, samples
-from bigtheta.checks.evaluation import accurate, refinements, strength
+from bigtheta.checks.evaluation import accurate, refinements, refutation_strength, strength
 from bigtheta.checks.forms import Identity, Inequality
 from bigtheta.checks.judges.cases import as_text, over_cases
 from bigtheta.checks.quantity import Quantity, unfolded
-from bigtheta.checks.results import Evidence, Finding, Settings, Verdict
+from bigtheta.checks.results import Evidence, Finding, Judgement, Settings, Verdict
 from bigtheta.symbolic.algebra.prover import ANY, NEGATIVE, POSITIVE, ZERO, Signs, is_zero, signs
 from bigtheta.symbolic.algebra.ranges import Ranges
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
@@ -23,14 +23,14 @@ def judge(part: Identity | Inequality, domain: Domain, settings: Settings) -> Fi
 
     def decide(point: Point) -> Finding:
         entries = entry_pairs(unfolded(part.lhs, point), unfolded(part.rhs, point))
-        worst = Finding(Verdict.HOLDS, Evidence.EXACT if domain.is_whole else Evidence.CERTIFIED)
+        findings = [Finding(Verdict.HOLDS, Evidence.EXACT if domain.is_whole else Evidence.CERTIFIED)]
         for name, lhs, rhs in entries:
-            finding = _compare(name, lhs, rhs, allowed, domain.ranges_at(point))
-            if finding is not None and finding.verdict == Verdict.FAILS:
-                return finding
-            if finding is not None and worst.verdict == Verdict.HOLDS:
-                worst = finding
-        return worst
+            if finding := _compare(name, lhs, rhs, allowed, domain.ranges_at(point)):
+                if finding.verdict == Verdict.FAILS:
+                    return finding
+                findings.append(finding)
+        worst = Judgement.of(tuple(findings))
+        return Finding(worst.verdict, worst.evidence, worst.detail)
 
     return over_cases(domain, decide)
 
@@ -69,9 +69,7 @@ def _compare(name: str, lhs: Expr, rhs: Expr, allowed: Signs, ranges: Ranges) ->
             left, right, difference = (_value(side, point) for side in (lhs, rhs, gap))
             detail = f"{at}the left side is {left} and the right side {right}{name}"
             detail += f"; they differ by {difference}" if left == right and difference != "0" else ""
-            evidence = strength(sp.Tuple(lhs, rhs))
-            evidence = Evidence.EXACT if evidence == Evidence.CERTIFIED else evidence
-            return Finding(Verdict.FAILS, evidence, detail, "", as_text(point))
+            return Finding(Verdict.FAILS, refutation_strength(sp.Tuple(lhs, rhs)), detail, "", as_text(point))
     if proved:
         return None
     if symbols:

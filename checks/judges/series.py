@@ -3,7 +3,7 @@
 import sympy as sp
 
 from bigtheta.checks.domain import Domain, Point, describe, samples
-from bigtheta.checks.evaluation import accurate
+from bigtheta.checks.evaluation import accurate, refutation_strength
 from bigtheta.checks.forms import Rate, Series
 from bigtheta.checks.judges import rate
 from bigtheta.checks.judges.cases import as_text, over_cases
@@ -55,7 +55,8 @@ def _expanded(part: Series, ratio: Expr, ranges: Ranges, evidence: Evidence) -> 
                 point = _nonzero_at(coefficient, free)
                 point = {symbol: end.xreplace(point) for symbol, end in held.items()} | point
                 where = f"at {describe(held)}, " if held else ""
-                return Finding(Verdict.FAILS, Evidence.EXACT, f"{where}what is left {term}", "", as_text(point))
+                detail = f"{where}what is left {term}"
+                return Finding(Verdict.FAILS, refutation_strength(coefficient), detail, "", as_text(point))
             if not held:
                 slack, detail = float(power), f"what is left {term}"
             break

@@ -96,3 +96,10 @@ def test_a_range_may_depend_on_another_symbol():
 def test_quantities_of_the_same_name_stay_apart():
     one, two = (quantity("f", x, numeric=lambda x, digits, value=value: value) for value in (1, 2))
     assert judge(Identity(one, two, where={x: [1]})).verdict == "fails"
+
+
+def test_evidence_is_that_of_the_weakest_number_used():
+    sides = sp.ImmutableMatrix([zeta(2), sp.pi]), sp.ImmutableMatrix([2, 4])
+    assert judge(Inequality(sides[0], "<", sides[1], where={x: [1]})).evidence == "numeric"
+    finding = judge(Series(zeta(2) / (1 + x), 1 / x, x**-2, x))
+    assert (finding.verdict, finding.evidence) == ("fails", "numeric")

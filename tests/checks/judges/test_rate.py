@@ -144,3 +144,13 @@ def test_a_small_rising_term_in_a_computed_quantity_is_noticed(hidden):
 def test_the_floor_of_a_perfect_power_is_a_whole_number():
     whole = quantity("f", x, numeric=lambda n, digits: range(n).stop)
     assert judge(Rate(whole(sp.floor(2 * x ** R(3, 20))), "Theta", x ** R(3, 20), x)).verdict == "holds"
+
+
+def test_a_derivation_does_not_make_a_simulation_formal():
+    mean = quantity("mean", x, numeric=lambda n, digits: 2 * n, simulated=True)
+    assert judge(Rate(mean, "Theta", x, x, derived=2 * x)).evidence == "statistical"
+
+
+def test_a_rate_that_vanishes_with_its_parameter_refutes_nothing():
+    c = sp.Symbol("c")
+    assert judge(Rate(c * (x + 1), "Theta", c * x, x, where={c: [0]})).verdict == "undecided"
