@@ -47,5 +47,5 @@ clean:
 	@touch $@
 
 .venv/extras: .venv/created pyproject.toml constraints.txt | .venv/linked
-	@$(EDITABLE) ".[cluster,mnist,network]" >&2
+	@$(EDITABLE) ".[cluster,lessons,mnist,network]" >&2
 	@touch $@

@@ -61,6 +61,8 @@ class Finding:
     """Of a bound, in its first case: the power of the variable in (left side)/(bound)."""
     statement: str = ""
     label: str = ""
+    argument: tuple[str, ...] = ()
+    """Why, in sentences that a reader can check by hand."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from importlib.util import find_spec
 
-PACKAGES = {"cluster": ("distributed",), "mnist": ("mlxtend",), "network": ("jax", "jaxlib")}
+PACKAGES = {"cluster": ("distributed",), "lessons": ("marimo",), "mnist": ("mlxtend",), "network": ("jax", "jaxlib")}
 
 
 def missing(extras: Iterable[str]) -> str:

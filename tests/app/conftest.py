@@ -1,8 +1,11 @@
+import os
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from bigtheta.cli import main
 
@@ -41,3 +44,29 @@ def children_hear_ctrl_c():
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, previous)
+
+
+@pytest.fixture
+def program():
+    """The path of a program that the test needs. Without it the test is skipped; in CI it fails."""
+
+    def find(name):
+        if path := shutil.which(name):
+            return path
+        stop = pytest.fail if os.environ.get("BIGTHETA_SKIP_NOTHING") else pytest.skip
+        return stop(f"{name} is not on PATH")
+
+    return find
+
+
+@pytest.fixture
+def page(program):
+    """A page in headless Chromium. `page.requests` has each address that it asked for, and `page.errors` its errors."""
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=path, args=["--disable-quic"]).new_page()
+        page.requests, page.errors = [], []
+        page.on("request", lambda request: page.requests.append(request.url))
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
+        yield page

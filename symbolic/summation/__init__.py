@@ -1,0 +1,1 @@
+"""Leading terms of formulas that hold sums, products and integrals."""

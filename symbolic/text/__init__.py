@@ -1,0 +1,1 @@
+"""From what users type to sympy, without running it."""
