@@ -1,100 +1,137 @@
-"""Fit y ≈ C x^p log^q x, keeping the power apart from the logarithm.
+"""Fit y ≈ floor + C x^p log^q x, keeping the power apart from the logarithm.
 
-A log-log slope cannot: on 1e2..1e4, x/ln x passes for x^0.852. And exact values have residuals that are all bias, so
-their error bars come from how the exponents drift between windows.
+A log-log slope cannot: on 1e2..1e4, x/ln x passes for x^0.852.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy import special
 
-from bigtheta.numeric.inputs import Number, real
-from bigtheta.numeric.precision import context, rounded
+from bigtheta.numeric.fitting.ambiguity import Ambiguity, ambiguity
+from bigtheta.numeric.fitting.claim import ClaimTest, RateFunction, against
+from bigtheta.numeric.fitting.curve import Curve
+from bigtheta.numeric.fitting.points import Array, Points, logarithms
+from bigtheta.numeric.fitting.scatter import Fitted
+from bigtheta.numeric.fitting.windows import extrapolated, window_exponents
+from bigtheta.numeric.inputs import Number
 
-Array: TypeAlias = NDArray[np.float64]
+__all__ = ["Array", "RateFit", "fit_rate", "window_exponents"]
 
-_WINDOW_POINTS = 7
-"""The fewest points that give three different windows of five."""
+Interval: TypeAlias = tuple[float, float]
 
 
 @dataclass(frozen=True)
 class RateFit:
-    """The exponents with their 95% intervals; those of the logarithm are None if it was left out."""
+    """Estimates with their 95% intervals; None for a term that was left out. An end that the data leave open is ±∞."""
 
     power: float
-    power_interval: tuple[float, float]
-    log_power: float | None = None
-    log_power_interval: tuple[float, float] | None = None
+    power_interval: Interval
+    log_power: float | None
+    log_power_interval: Interval | None
+    constant: float
+    constant_interval: Interval
+    floor: float | None
+    floor_interval: Interval | None
+    lack_of_fit: float | None
+    """With replicates, the p-value of the means' distance from the curve against their pure error."""
+    ambiguity: Ambiguity | None
+    claim: ClaimTest | None
+    notes: tuple[str, ...]
+    """What the residuals showed, and what was done about it."""
+    points: Points = field(repr=False, compare=False)
+    residuals: Array = field(repr=False, compare=False)
+    """Of `points.log_y`, from the least-squares curve through all points."""
 
 
-def fit_rate(x: Iterable[Number], y: Iterable[Number], *, log: bool = True) -> RateFit:
-    """Fit log y = c + p log x + q log log x as x → ∞; q = 0 if not `log`. Repeated x are replicates.
+def fit_rate(
+    x: Iterable[Number],
+    y: Iterable[Number],
+    *,
+    log: bool = True,
+    floor: bool = False,
+    claim: RateFunction | None = None,
+) -> RateFit:
+    """Fit y = floor + C x^p log^q x on a log scale; q = 0 if not `log`, and no floor unless asked.
 
-    Scatter gives least-squares intervals. Where the values are smooth enough to show terms in 1/log x and 1/log² x,
-    the fit is made on the largest x (with those terms, if `log`), and the drift from smaller x widens the intervals.
+    Repeated x are replicates. `claim` is a rate to test, such as `lambda T: T / math.log(T)`. Where the values are
+    smooth enough to show terms in 1/log x and 1/log² x, the fit is made on the largest x (with those terms, if `log`),
+    and the drift from smaller x widens the intervals.
     """
-    log_x, log_y = _logarithms("x", x, above=int(log)), _logarithms("y", y, above=0)
+    log_x, log_y = logarithms("x", x, above=int(log)), logarithms("y", y, above=0)
     if len(log_x) != len(log_y):
         raise ValueError(f"x has {len(log_x)} values and y has {len(log_y)}: they must have as many")
-    columns, distinct = 2 + log, len(np.unique(log_x))
-    if distinct < columns or len(log_x) <= columns:
-        raise ValueError(f"x has {distinct} distinct values: this fit needs {columns}, and {columns + 1} points in all")
-    estimates, errors, residual = _least_squares(_design(log_x, log=log)[:, :columns], log_y)
-    if distinct >= _WINDOW_POINTS and log_x.min() > 0:
-        design = _design(log_x, log=log)
-        refined = _least_squares(design, log_y)[2]
-        freedom = len(log_x) - design.shape[1]
-        # An F test, strict enough that scatter almost never passes for a correction term.
-        if (residual - refined) * freedom > 2 * refined * special.fdtri(2, freedom, 1 - 1e-4):
-            windows = [_least_squares(design[rows, : None if log else 2], log_y[rows]) for rows in _windows(log_x)]
-            estimates = windows[-1][0]
-            errors = windows[-1][1] + np.ptp([window[0] for window in windows], axis=0)
-    p, q = (float(estimate) for estimate in (estimates[1], estimates[columns - 1]))
-    dp, dq = (float(error) for error in (errors[1], errors[columns - 1]))
-    return RateFit(p, (p - dp, p + dp), q, (q - dq, q + dq)) if log else RateFit(p, (p - dp, p + dp))
+    unknowns, distinct = 2 + log + floor, len(np.unique(log_x))
+    if distinct < unknowns or len(log_x) <= unknowns:
+        raise ValueError(
+            f"x has {distinct} distinct values: this fit needs {unknowns}, and {unknowns + 1} points in all"
+        )
+    points = Points.of(log_x, log_y)
+    if len(points.count) < unknowns:
+        raise ValueError("nearly all x lie in a few tight clusters: this fit needs them spread over the range")
+    fitted, smooth = _fitted(points, log=log, floor=floor)
+    values, intervals = _estimates(fitted, smooth)
+    doubt = None
+    if log:
+        doubt = ambiguity(fitted, intervals[2], smooth=bool(smooth))
+    elif points.log_x[0] > 0 and len(points.count) > unknowns + 1:
+        other, other_smooth = _fitted(points, log=True, floor=floor)
+        doubt = ambiguity(other, _estimates(other, other_smooth)[1][2], smooth=bool(other_smooth))
+    with np.errstate(all="ignore"):
+        constants = np.exp([values[0], *intervals[0]]).tolist()
+        floors = np.exp(np.log(np.maximum([values[-1], *intervals[-1]], 0)) + points.log_y.min()).tolist()
+    return RateFit(
+        values[1],
+        intervals[1],
+        values[2] if log else None,
+        intervals[2] if log else None,
+        constants[0],
+        (constants[1], constants[2]),
+        floors[0] if floor else None,
+        (floors[1], floors[2]) if floor else None,
+        fitted.lack_of_fit,
+        doubt,
+        None if claim is None else against(points, claim, floor=floor),
+        _notes(fitted, smooth=bool(smooth)),
+        points,
+        fitted.curve.residuals(fitted.parameters),
+    )
 
 
-def window_exponents(log_x: Array, log_y: Array) -> Array:
-    """Rows (p, q) from the first, middle and last window of smooth values, with terms in 1/log x and 1/log² x."""
-    design = _design(log_x, log=True)
-    return np.array([_least_squares(design[rows], log_y[rows])[0][1:3] for rows in _windows(log_x)])
+def _fitted(points: Points, *, log: bool, floor: bool) -> tuple[Fitted, tuple[Array, Array] | None]:
+    fitted = Fitted.of(Curve(points, points.design(log=log), floor, points.count))
+    return fitted, None if floor else extrapolated(points.log_x, points.log_y, log=log)
 
 
-def _design(L: Array, *, log: bool) -> Array:
-    with np.errstate(divide="ignore"):
-        return np.column_stack([np.ones_like(L), L, *([np.log(L)] if log else []), 1 / L, 1 / L**2])
+def _estimates(fitted: Fitted, smooth: tuple[Array, Array] | None) -> tuple[list[float], list[Interval]]:
+    if smooth is None:
+        return fitted.parameters.tolist(), [fitted.interval(k) for k in range(len(fitted.parameters))]
+    values, errors = (part.tolist() for part in smooth)
+    return values, [(value - error, value + error) for value, error in zip(values, errors, strict=True)]
 
 
-def _windows(log_x: Array) -> list[NDArray[np.bool_]]:
-    values = np.unique(log_x)
-    size = max(5, round(len(values) * 5 / 9))
-    spare = len(values) - size
-    return [np.isin(log_x, values[start : start + size]) for start in (0, spare // 2, spare)]
-
-
-def _least_squares(design: Array, values: Array) -> tuple[Array, Array, float]:
-    """The coefficients, the half-widths of their 95% intervals, and the sum of squared residuals."""
-    scale = np.abs(design).max(axis=0)
-    inverse = np.linalg.pinv(design / scale) / scale[:, None]
-    coefficients = inverse @ values
-    coefficients += inverse @ (values - design @ coefficients)
-    rounding = len(values) * (1e-15 * max(1.0, np.abs(values).max())) ** 2
-    residual = float(np.sum((values - design @ coefficients) ** 2) + rounding)
-    freedom = max(1, len(values) - design.shape[1])
-    spread = special.stdtrit(freedom, 0.975) * np.sqrt(residual / freedom)
-    return coefficients, spread * np.linalg.norm(inverse, axis=1), residual
-
-
-def _logarithms(name: str, values: Iterable[Number], *, above: int) -> Array:
-    """Values beyond the range of floats are welcome."""
-    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "fiu":
-        if np.all(np.isfinite(values) & (values > above)):
-            return np.asarray(np.log(values.astype(float)))
-    elif isinstance(values, str) or not isinstance(values, Iterable):
-        raise ValueError(f"{name} must be a sequence of numbers")
-    ctx = context(17)
-    return np.array([float(ctx.ln(rounded(ctx, real(f"{name}[{i}]", v, above=above)))) for i, v in enumerate(values)])
+def _notes(fitted: Fitted, *, smooth: bool) -> tuple[str, ...]:
+    curve = fitted.curve
+    if smooth:
+        return (
+            "The residuals are a smooth curve, not scatter: lower-order terms or a floor show. The estimates are "
+            "those of the largest x, and the intervals come from their drift, so they have no exact level.",
+        )
+    notes = []
+    if not 0.5 < (tilt := float(curve.weights[-1] / curve.points.count[-1]) ** -0.5) < 2:
+        change = f"grows about {tilt:.0f}" if tilt > 1 else f"shrinks about {1 / tilt:.0f}"
+        notes.append(f"The relative scatter {change}-fold over the range, and the rows are weighted accordingly.")
+    if fitted.lacks_fit:
+        notes.append(
+            f"The means lie further from the curve than their replicates explain (p = {fitted.lack_of_fit:.1g}). The "
+            "intervals use the scatter of the means, but the form may be wrong."
+        )
+    if fitted.correlated:
+        notes.append(
+            "Neighbouring residuals go together, as in a smoothed log or under a wrong form. The intervals allow for "
+            "the first, not for the second: look at the residuals."
+        )
+    if (fitted.lacks_fit or fitted.correlated) and not curve.floor and curve.points.log_y[-1] < curve.points.log_y[0]:
+        notes.append("If y falls towards a positive limit, fit a floor.")
+    return tuple(notes)
