@@ -8,6 +8,7 @@ from bigtheta.checks.forms import Part
 from bigtheta.checks.results import Verdict
 from bigtheta.numeric.extras import PACKAGES
 from bigtheta.symbolic.derivation import Derivation
+from bigtheta.symbolic.markup import markdown
 
 CONSEQUENCES = ("changes a result", "missing hypothesis", "slip")
 
@@ -60,6 +61,11 @@ class Claim:
             raise ValueError(f"{self.id}: extras = {self.extras!r}: must be a list from {', '.join(PACKAGES)}")
 
     @property
+    def parts(self) -> list[Part]:
+        """Those of the statement, and then those of any correction."""
+        return [*self.statement, *(self.correction.statement if self.correction else ())]
+
+    @property
     def on_request(self) -> bool:
         """Whether a default run leaves it out."""
         return self.slow or bool(self.extras)
@@ -71,6 +77,17 @@ class Claim:
         if self.correction:
             return Verdict.FAILS
         return Verdict.UNDECIDED if self.left_open else Verdict.HOLDS
+
+    def _repr_markdown_(self) -> str:
+        blocks = [f"**{markdown(self.id)}**: {markdown(self.title)}", markdown(self.hypotheses or self.unchecked)]
+        blocks += map(_displayed, self.statement)
+        if self.correction:
+            blocks += [f"**Correction.** {markdown(self.correction.text)}", *map(_displayed, self.correction.statement)]
+        return "\n\n".join(filter(None, blocks))
+
+
+def _displayed(part: Part) -> str:
+    return f"{markdown(part.label)}\n\n$${part.latex()}$$".lstrip()
 
 
 def _check_parts(owner: str, statement: Sequence[Part]) -> None:

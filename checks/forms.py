@@ -1,4 +1,4 @@
-"""The forms that a part of a statement can take. Each has one judge and one mutator, and prints itself."""
+"""The forms that a part of a statement can take. Each has one judge and one mutator, and prints and typesets itself."""
 
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
@@ -9,6 +9,9 @@ import sympy as sp
 from bigtheta.checks.domain import Where
 from bigtheta.checks.quantity import exact_number
 from bigtheta.symbolic.algebra.ratio import Expr
+from bigtheta.symbolic.markup import bracketed
+from bigtheta.symbolic.markup import name as letter
+from bigtheta.symbolic.typeset import RELATIONS, by_power, latex, limit, series
 
 POWER, LOG_POWER = sp.symbols("power log_power")
 """The exponents p and q of x^p log^q x, for `Rate.report`."""
@@ -32,6 +35,17 @@ class _Form:
             if (value := getattr(self, name)) not in allowed:
                 raise ValueError(f"{type(self).__name__}: {name} = {value!r}: must be one of {allowed}")
 
+    @property
+    def sides(self) -> list[Expr]:
+        """The expressions that it is made of."""
+        return [side for name in self._LEAVES if (side := getattr(self, name)) is not None]
+
+    def latex(self) -> str:
+        raise NotImplementedError
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self.latex()}$"
+
 
 @dataclass(frozen=True)
 class Identity(_Form):
@@ -44,6 +58,9 @@ class Identity(_Form):
 
     def __str__(self) -> str:
         return f"{self.lhs} = {self.rhs}"
+
+    def latex(self) -> str:
+        return f"{latex(self.lhs)} = {latex(self.rhs)}"
 
 
 @dataclass(frozen=True)
@@ -59,6 +76,9 @@ class Inequality(_Form):
 
     def __str__(self) -> str:
         return f"{self.lhs} {self.relation} {self.rhs}"
+
+    def latex(self) -> str:
+        return f"{latex(self.lhs)} {RELATIONS.get(self.relation, self.relation)} {latex(self.rhs)}"
 
 
 @dataclass(frozen=True)
@@ -77,6 +97,10 @@ class Series(_Form):
     def __str__(self) -> str:
         terms = f"{self.terms} + " if self.terms != 0 else ""
         return f"{self.lhs} = {terms}O({self.remainder}) as {self.variable} -> {self.to}"
+
+    def latex(self) -> str:
+        x, to = self.variable, self.to
+        return f"{latex(self.lhs)} = {series(by_power(self.terms, x, to), self.remainder, x, to)} {limit(x, to)}"
 
 
 @dataclass(frozen=True)
@@ -103,6 +127,11 @@ class Rate(_Form):
         claim = f"~ {self.rate}" if self.relation == "~" else f"= {self.relation}({self.rate})"
         return f"{self.lhs} {claim} as {self.variable} -> {self.to}"
 
+    def latex(self) -> str:
+        lhs, rate = (latex(side, self.variable, self.to) for side in (self.lhs, self.rate))
+        claim = rf"\sim {rate}" if self.relation == "~" else f"= {letter(self.relation)}{bracketed(rate)}"
+        return f"{lhs} {claim} {limit(self.variable, self.to)}"
+
 
 @dataclass(frozen=True)
 class RandomRate(_Form):
@@ -122,6 +151,10 @@ class RandomRate(_Form):
 
     def __str__(self) -> str:
         return f"{self.lhs} = {self.relation}_{self.sense}({self.rate}) as {self.variable} -> oo"
+
+    def latex(self) -> str:
+        order = f"{letter(self.relation)}_{{{'p' if self.sense == 'p' else 'L^{2}'}}}"
+        return f"{latex(self.lhs)} = {order}{bracketed(latex(self.rate))} {limit(self.variable, sp.oo)}"
 
 
 @dataclass(frozen=True)
@@ -145,6 +178,13 @@ class Law(_Form):
         if self.normal:
             return f"{self.lhs} => N({self.mean}, {self.variance})"
         return f"E[{self.lhs}] = {self.mean}" + ("" if self.variance is None else f", with variance {self.variance}")
+
+    def latex(self) -> str:
+        lhs, mean, *variance = map(latex, self.sides)
+        if self.normal:
+            return rf"{lhs} \Rightarrow \mathcal{{N}}{bracketed(f'{mean}, {variance[0]}')}"
+        draw = bracketed(lhs, "[", "]")
+        return rf"\mathbb{{E}}{draw} = {mean}" + "".join(rf", \qquad \mathrm{{Var}}{draw} = {v}" for v in variance)
 
 
 Part: TypeAlias = Identity | Inequality | Series | Rate | RandomRate | Law

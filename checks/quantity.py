@@ -2,12 +2,13 @@
 
 import types
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import sympy as sp
 
 from bigtheta.numeric.inputs import real
+from bigtheta.symbolic import markup
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.algebra.sums import summed
 
@@ -23,6 +24,9 @@ class Binding:
     max_digits: int
     certified: bool
     simulated: bool
+    latex: str = ""
+    meaning: str = ""
+    implied: Mapping[Expr, Expr] = field(default_factory=dict, compare=False)
 
 
 class Quantity(sp.Function):  # type: ignore[misc]
@@ -39,6 +43,17 @@ class Quantity(sp.Function):  # type: ignore[misc]
         changed = ", ".join(f"{usual}={printer._print(given)}" for usual, given in pairs if usual != given)
         return type(self).__name__ + (f"({changed})" if changed else "")
 
+    def _latex(self, printer: Any, exp: str | None = None) -> str:
+        """The same in LaTeX, with each argument in its place if the notation has one for it."""
+        tex, changed = self.binding.latex or markup.name(type(self).__name__), []
+        for usual, given in zip(self.binding.arguments, self.args, strict=True):
+            if f"<{usual}>" in tex:
+                tex = tex.replace(f"<{usual}>", getattr(printer, "script", printer._print)(given))
+            elif given not in (usual, self.binding.implied.get(usual)):
+                changed.append(f"{printer._print(usual)}={printer._print(given)}")
+        tex += markup.bracketed(", ".join(changed)) if changed else ""
+        return tex if exp is None else f"{markup.bracketed(tex)}^{{{exp}}}"
+
 
 def quantity(
     name: str,
@@ -49,6 +64,9 @@ def quantity(
     max_digits: int = 1000,
     certified: bool = False,
     simulated: bool = False,
+    latex: str = "",
+    meaning: str = "",
+    implied: Mapping[Expr, Expr] | None = None,
 ) -> Expr:
     """A quantity of `arguments`, with one of three meanings.
 
@@ -58,17 +76,25 @@ def quantity(
     If it is `certified`, it gives a rigorous pair of bounds.
     If it is `simulated`, it is a statistic of fixed runs, and evidence that uses it is statistical.
     `random(*arguments, draws=, seed=)` gives one value a draw; equal seeds must mean the same draws.
+
+    A report writes it as `latex`, in which <T> stands for the argument T, and defines it as `meaning`. Other arguments
+    are shown only where they are neither the usual ones nor those that are `implied`.
     """
     if sum(meaning is not None for meaning in (exact, numeric, random)) != 1:
         raise ValueError(f"quantity {name!r}: give exactly one of exact=, numeric= and random=")
-    binding = Binding(tuple(map(exact_number, arguments)), exact, numeric, random, max_digits, certified, simulated)
+    usual = tuple(map(exact_number, arguments))
+    binding = Binding(usual, exact, numeric, random, max_digits, certified, simulated, latex, meaning, implied or {})
     function = types.new_class(name, (Quantity,), exec_body=lambda namespace: namespace.update(binding=binding))
     return function(*binding.arguments)
 
 
-def formula(name: str, derive: Callable[[], Expr], *arguments: Expr) -> Expr:
+def formula(name: str, derive: Callable[[], Expr], *arguments: Expr, **notation: Any) -> Expr:
     """An exact quantity whose formula in the symbols `arguments` is derived when it is first needed."""
-    return quantity(name, *arguments, exact=lambda *at: derive().xreplace(dict(zip(arguments, at, strict=True))))
+
+    def exact(*at: Expr) -> Expr:
+        return derive().xreplace(dict(zip(arguments, at, strict=True)))
+
+    return quantity(name, *arguments, exact=exact, **notation)
 
 
 def exact_number(value: Any) -> Expr:

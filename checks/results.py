@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from bigtheta.symbolic.markup import markdown
+
 
 class Verdict(StrEnum):
     """From the best to the worst."""
@@ -33,6 +35,8 @@ class Settings:
 
     seed: int = 0
     thorough: bool = False
+    for_report: bool = False
+    """Whether to add the curves of ratios and the write-ups of users' claims. No verdict depends on it."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,17 @@ class Fit:
     claimed: float | None
     fitted: float
     error: float
+
+
+@dataclass(frozen=True)
+class Curve:
+    """The points of one line in a plot."""
+
+    params: dict[str, str]
+    x: tuple[float, ...]
+    y: tuple[float, ...]
+    variable: str = ""
+    """Of a ratio: what grows, such as T or 1/x."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +78,17 @@ class Finding:
     label: str = ""
     argument: tuple[str, ...] = ()
     """Why, in sentences that a reader can check by hand."""
+    latex: str = ""
+    """The statement, typeset."""
+    ratios: tuple[Curve, ...] = ()
+    """Of a rate: log₁₀ |left side/rate| against log₁₀ of the variable."""
+    quantiles: tuple[Curve, ...] = ()
+    """Of a normal law: the draws' quantiles against the law's, both in claimed standard deviations from its mean."""
+
+    def _repr_markdown_(self) -> str:
+        statement = f"$${self.latex}$$" if self.latex else markdown(self.statement)
+        remarks = ". ".join(filter(None, (self.label, self.detail, *self.argument)))
+        return f"{statement}\n\n{_verdict_line(self.verdict, self.evidence)} {markdown(remarks)}"
 
 
 @dataclass(frozen=True)
@@ -101,6 +127,38 @@ class Mutants:
 
 
 @dataclass(frozen=True)
+class Definition:
+    latex: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class WrittenStep:
+    why: str
+    latex: str
+    status: str
+    """proved, formal or given."""
+
+
+@dataclass(frozen=True)
+class WrittenDerivation:
+    title: str
+    setting: str
+    steps: tuple[WrittenStep, ...]
+
+
+@dataclass(frozen=True)
+class WriteUp:
+    """What a report needs of a claim besides its result."""
+
+    hypotheses: str = ""
+    definitions: tuple[Definition, ...] = ()
+    derivations: tuple[WrittenDerivation, ...] = ()
+    source: str = ""
+    """The user's file that holds it."""
+
+
+@dataclass(frozen=True)
 class Result:
     """The outcome of one claim."""
 
@@ -118,6 +176,8 @@ class Result:
     fails_beneath: tuple[str, ...] = ()
     """What it rests on, directly or not, that fails: in this run or, if not run, on record."""
     seconds: float = field(default=0.0, compare=False)
+    write_up: WriteUp | None = None
+    """Of a user's claim, so that a report does not have to run their file."""
 
     @property
     def as_recorded(self) -> bool:
@@ -127,3 +187,16 @@ class Result:
         explained = self.verdict != Verdict.UNDECIDED or {part.verdict for part in self.parts} == {Verdict.HOLDS}
         survivors = self.mutants and self.mutants.survivors
         return self.verdict == self.on_record and corrected and explained and not survivors
+
+    def _repr_markdown_(self) -> str:
+        blocks = [f"**{markdown(self.id)}**: {markdown(self.title)}"]
+        blocks += [f"{_verdict_line(self.verdict, self.evidence)} {markdown(self.detail)}"]
+        blocks += [part._repr_markdown_() for part in self.parts]
+        if self.correction:
+            blocks += [f"**Correction.** {markdown(self.correction.text)}"]
+            blocks += [part._repr_markdown_() for part in self.correction.parts]
+        return "\n\n".join(blocks)
+
+
+def _verdict_line(verdict: Verdict, evidence: Evidence | None) -> str:
+    return f"**{verdict}**" + (f" ({evidence})" if evidence else "")

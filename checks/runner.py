@@ -6,7 +6,7 @@ import sys
 import time
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import Future, as_completed
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -15,10 +15,12 @@ from threadpoolctl import threadpool_limits
 
 from bigtheta.checks import ledger
 from bigtheta.checks.claim import Claim
-from bigtheta.checks.forms import Part
+from bigtheta.checks.curves import ratio_curves
+from bigtheta.checks.forms import Part, Rate
 from bigtheta.checks.judges import judge
 from bigtheta.checks.mutants import mutants
 from bigtheta.checks.results import Finding, JudgedCorrection, Judgement, Mutants, Result, Settings, Verdict
+from bigtheta.checks.writeup import write_up
 from bigtheta.numeric import extras
 
 
@@ -30,12 +32,12 @@ def check(claim: Claim, settings: Settings | None = None, *, mutate: bool = Fals
         return replace(_without_verdict(claim, claim.unchecked), verdict=Verdict.UNCHECKED, mutants=none)
     if problem := extras.missing(claim.extras):
         return _without_verdict(claim, f"it {problem}")
-    printed = Judgement.of(tuple(judge(part, settings) for part in claim.statement))
+    printed = Judgement.of(tuple(_shown(part, settings) for part in claim.statement))
     if claim.left_open and printed.verdict == Verdict.HOLDS:
         printed = replace(printed, verdict=Verdict.UNDECIDED, evidence=None, detail=claim.left_open)
     judged, correction = [*zip(claim.statement, printed.parts, strict=True)], None
     if claim.correction:
-        fixed = Judgement.of(tuple(judge(part, settings) for part in claim.correction.statement))
+        fixed = Judgement.of(tuple(_shown(part, settings) for part in claim.correction.statement))
         correction = JudgedCorrection(
             **vars(fixed), text=claim.correction.text, consequence=claim.correction.consequence
         )
@@ -99,7 +101,21 @@ def with_foundations(
 
 def _work(source: str | Path, name: str, settings: Settings, mutate: bool) -> Result:
     with threadpool_limits(1), redirect_stdout(sys.stderr):  # a user's print must not break the JSON
-        return check(ledger.load(source)[name], settings, mutate=mutate)
+        claim = ledger.load(source)[name]
+        result = check(claim, settings, mutate=mutate)
+        if settings.for_report and isinstance(source, Path):
+            result = replace(result, write_up=write_up(claim, os.path.relpath(source)))
+        return result
+
+
+def _shown(part: Part, settings: Settings) -> Finding:
+    """The judge's finding, with what it takes to show it."""
+    finding = judge(part, settings)
+    with suppress(Exception):  # what cannot be typeset is shown as text
+        finding = replace(finding, latex=part.latex())
+    if settings.for_report and isinstance(part, Rate) and not finding.ratios:
+        finding = replace(finding, ratios=ratio_curves(part, finding, settings))
+    return finding
 
 
 def _without_verdict(claim: Claim, reason: str) -> Result:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from scipy.special import ndtr
@@ -9,10 +10,10 @@ from scipy.special import ndtr
 from bigtheta.checks.domain import Domain, Point
 from bigtheta.checks.evaluation import accurate, sample
 from bigtheta.checks.forms import Law
-from bigtheta.checks.judges.cases import over_cases
+from bigtheta.checks.judges.cases import as_text, over_cases
 from bigtheta.checks.judges.sampling import ERROR_RATE, INTERVAL, WIDTH, Measurement, measure, tolerance
 from bigtheta.checks.quantity import unfolded
-from bigtheta.checks.results import Evidence, Finding, Fit, Settings, Verdict
+from bigtheta.checks.results import Curve, Evidence, Finding, Fit, Settings, Verdict
 from bigtheta.numeric.fit import Array
 from bigtheta.symbolic.algebra.ratio import Unsupported
 
@@ -24,9 +25,13 @@ MEAN = 0.04
 """On any other mean, relative to it."""
 SHAPE = 0.07
 """On the Kolmogorov distance from a normal law."""
+_QUANTILES = np.linspace(-2.5, 2.5, 21)
+"""Where a Q-Q plot has its points, in standard deviations."""
 
 
 def judge(part: Law, domain: Domain, settings: Settings) -> Finding:
+    quantiles: list[Curve] = []
+
     def decide(point: Point) -> Finding:
         lhs, mean = unfolded(part.lhs, point), float(accurate(unfolded(part.mean, point)))
         variance = None if part.variance is None else float(accurate(unfolded(part.variance, point)))
@@ -45,6 +50,10 @@ def judge(part: Law, domain: Domain, settings: Settings) -> Finding:
         if variance is not None:
             spread = float(values.var(ddof=1))
             fits.append(Fit("variance", {}, variance, spread, INTERVAL * measurements[1].error * spread))
+            if part.normal:
+                standard = (np.quantile(values, ndtr(_QUANTILES)) - mean) / math.sqrt(variance)
+                case = {symbol: point[symbol] for symbol in domain.cases[0]}
+                quantiles.append(Curve(as_text(case), tuple(_QUANTILES.tolist()), tuple(standard.round(4).tolist())))
         detail = ""
         if verdict != Verdict.HOLDS:
             m = next(m for m in measurements if m.verdict == verdict)
@@ -62,7 +71,7 @@ def judge(part: Law, domain: Domain, settings: Settings) -> Finding:
     else:
         scope = f"mean to {tolerance(MEAN, settings):.0%} (to {tolerance(CENTRE, settings):g} sd if it is 0)"
     shape = f", shape to {tolerance(SHAPE, settings):g}" if part.normal else ""
-    return over_cases(domain, decide, f"{scope}{shape}; {ERROR_RATE}")
+    return replace(over_cases(domain, decide, f"{scope}{shape}; {ERROR_RATE}"), quantiles=tuple(quantiles))
 
 
 def _measurements(

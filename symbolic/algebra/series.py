@@ -10,6 +10,7 @@ from functools import reduce
 
 import sympy as sp
 
+from bigtheta.symbolic import typeset
 from bigtheta.symbolic.algebra.prover import NEGATIVE, POSITIVE, is_zero, signs
 from bigtheta.symbolic.algebra.ranges import Ranges, completed
 from bigtheta.symbolic.algebra.ratio import Expr, Field, Ratio, Unsupported
@@ -31,6 +32,14 @@ class Expansion:
     def as_expr(self) -> Expr:
         """The terms, without the remainder."""
         return sp.Add(*(coefficient * self.variable**power for power, coefficient in self.terms))
+
+    def latex(self) -> str:
+        x = self.variable
+        terms = (sp.Mul(sp.factor_terms(coefficient), x**power, evaluate=False) for power, coefficient in self.terms)
+        return typeset.series(terms, x**self.remainder, x)
+
+    def _repr_latex_(self) -> str:
+        return rf"$\displaystyle {self.latex()}$"
 
 
 def expand(expr: Expr, x: Expr, *, at: Expr, order: int, ranges: Ranges | None = None) -> Expansion:
