@@ -18,7 +18,7 @@ import bigtheta.checks
 from bigtheta.checks.claim import Claim
 from bigtheta.numeric.suggestions import suggestion
 
-_MACHINERY = {"judges"}
+_MACHINERY = {"evaluation", "judges"}
 """Every other folder under `checks` is a paper."""
 
 

@@ -1,0 +1,99 @@
+"""What the form of a summand says about where it changes its course."""
+
+from functools import lru_cache
+from itertools import combinations
+from typing import NamedTuple
+
+import sympy as sp
+
+from bigtheta.checks.evaluation.functions import Either, Expm1, Log1p
+from bigtheta.checks.evaluation.stable import ACCUMULATIONS, stable
+from bigtheta.symbolic.algebra.ratio import Expr
+
+_STEPS = (sp.floor, sp.ceiling, sp.frac, sp.factorial2, sp.subfactorial, sp.bernoulli, sp.fibonacci)
+_ANGULAR = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc)
+_MOST_TERMS = 5
+
+
+class Guides(NamedTuple):
+    """See `Ray` for each."""
+
+    knees: tuple[Expr, ...]
+    edges: tuple[Expr, ...]
+    angles: tuple[Expr, ...]
+    smooth: bool
+
+
+@lru_cache(maxsize=1024)
+def guides(expr: Expr, index: Expr) -> Guides:
+    knees, edges, angles, smooth = [], [], [], True
+    for node in moving(expr, index):
+        if isinstance(node, ACCUMULATIONS):
+            smooth &= isinstance(node, sp.Integral) or not any(sp.Tuple(*limit).has(index) for limit in node.limits)
+        elif node.is_Add:
+            fixed, rest = node.as_independent(index, as_Add=True)
+            terms = [term for term in (fixed, *sp.Add.make_args(rest)) if term != 0]
+            knees += [a / b for a, b in combinations(terms[:_MOST_TERMS], 2)]
+            edges.append(node)
+        elif node.is_Pow or node.func is sp.exp:
+            base, by = node.as_base_exp()
+            if base.is_number and not base.is_positive:
+                smooth = False
+            elif not by.is_number:
+                logarithm = by if base is sp.E else by * sp.log(base, evaluate=False)
+                knees.append(logarithm)
+                edges += _slope(logarithm if by.has(index) else base, index)
+        elif isinstance(node, sp.Min | sp.Max):
+            edges += [a - b for a, b in combinations(node.args, 2)]
+        elif node.func in (sp.Abs, sp.sign):
+            edges.append(node.args[0])
+        elif isinstance(node, sp.Function):
+            smooth &= node.func not in _STEPS
+            knees += [*node.args, *(a / b for a, b in combinations(node.args, 2) if b != 0)]
+            angles += node.args if node.func in _ANGULAR else ()
+
+    def distinct(found: list[Expr]) -> tuple[Expr, ...]:
+        usable = (guide for guide in found if guide.has(index) and not guide.has(sp.I, *ACCUMULATIONS))
+        return tuple(dict.fromkeys(map(stable, usable)))
+
+    return Guides(distinct(knees), distinct([e for e in edges if not _one_signed(e)]), distinct(angles), smooth)
+
+
+def moving(expr: Expr, index: Expr) -> list[Expr]:
+    """The nodes that depend on the index, without the insides of inner sums."""
+    if expr == index or index not in expr.free_symbols:
+        return []
+    below = () if isinstance(expr, ACCUMULATIONS) else expr.args
+    return [expr, *(node for argument in below for node in moving(argument, index))]
+
+
+def _slope(expr: Expr, index: Expr) -> list[Expr]:
+    """The derivative of an exponent, if it can be had and can vanish: there the power has a peak."""
+    functions = {node.func for node in moving(expr, index) if not (node.is_Add or node.is_Mul or node.is_Pow)}
+    if not functions <= {sp.exp, sp.log, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.atan, Log1p, Expm1} - {Either}:
+        return []
+    return [factor for factor in sp.Mul.make_args(derivative(expr, index)) if factor.is_Add]
+
+
+def derivative(expr: Expr, index: Expr) -> Expr:
+    """Of elementary functions, with log1p and expm1 among them."""
+    if not expr.has(index):
+        return sp.S.Zero
+    if expr == index:
+        return sp.S.One
+    slopes = [derivative(argument, index) for argument in expr.args]
+    if expr.is_Add:
+        return sp.Add(*slopes)
+    if expr.is_Mul:
+        return sp.Add(*(sp.Mul(*expr.args[:i], slope, *expr.args[i + 1 :]) for i, slope in enumerate(slopes)))
+    if expr.is_Pow:
+        base, by = expr.args
+        return by * base ** (by - 1) * slopes[0] + (slopes[1] * expr * sp.log(base) if slopes[1] != 0 else 0)
+    inner = expr.args[0]
+    return slopes[0] * (
+        1 / (1 + inner) if expr.func is Log1p else sp.exp(inner) if expr.func is Expm1 else expr.fdiff()
+    )
+
+
+def _one_signed(expr: Expr) -> bool:
+    return bool(expr.is_Add and (all(t.is_nonnegative for t in expr.args) or all(t.is_nonpositive for t in expr.args)))
