@@ -107,7 +107,7 @@ def number_sign(number: Expr) -> int:
     """−1, 0 or 1. Raises Unsupported for a number that is not real, or that cannot be told from 0."""
     if number.is_Rational:
         return int(number.p > 0) - int(number.p < 0)
-    if number.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
+    if number.has(sp.nan, sp.zoo) or number.is_infinite:
         raise Unsupported("a constant is not finite")
     for bits in _BITS:
         with ctx.workprec(bits):

@@ -118,7 +118,9 @@ class Reasoner:
         if isinstance(expr, sp.gamma):
             return self._alternating(expr.args[0], lowest=-4, highest=0)
         if isinstance(expr, sp.sin | sp.cos):
-            return self._alternating(expr.args[0] / sp.pi + sp.S.Half * isinstance(expr, sp.cos), lowest=-4, highest=4)
+            return self._alternating(
+                expr.args[0] / sp.pi + sp.Rational(int(expr.func == sp.cos), 2), lowest=-4, highest=4
+            )
         if isinstance(expr, sp.zeta) and self._positive(expr.args[0] - 1, *expr.args[1:]):
             return POSITIVE
         if isinstance(expr, sp.zeta) and len(expr.args) == 1 and self._positive(1 - expr.args[0], expr.args[0] + 2):
@@ -140,6 +142,8 @@ class Reasoner:
         """A simpler expression with the same sign, by monotony."""
         if isinstance(expr, _ODD):
             return expr.args[0]
+        if isinstance(expr, sp.factorial):
+            return sp.gamma(expr.args[0] + 1)
         if isinstance(expr, sp.log):
             return expr.args[0] - 1 if self._positive(expr.args[0]) else None
         if not expr.is_Add or _is_linear(expr):

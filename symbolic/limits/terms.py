@@ -53,3 +53,7 @@ class UnknownSign(Unsupported):
 
 class Divergent(ValueError):
     """A sum, product or integral has no finite value. The message says which, and why."""
+
+
+class Bounded(sp.Dummy):  # type: ignore[misc]
+    """An unknown bounded function of x."""
