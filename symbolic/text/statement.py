@@ -45,27 +45,37 @@ def read_limit(text: str, assume: Sequence[str] = ()) -> Limit:
     return Limit(expr, *rest)
 
 
-def read_comparison(text: str, assume: Sequence[str] = ()) -> Comparison:
-    """Read "f ~ g as x -> oo" or "f = O(g) as x -> 0". In "f = h + O(g)" the left side is f − h."""
-    reader = Reader(text)
-    left, relation = reader.expression(), "~"
-    sign = reader.expect("~", "=", what="'~' or '=', as in \"f ~ g\" or \"f = O(g)\"")
-    right = reader.expression()
-    if sign.text == "=":
-        *terms, last = right.children if (right.kind, right.text) == ("sign", "+") else [right]
+def read_comparison(text: str, assume: Sequence[str] = (), *, left: bool = True) -> Comparison:
+    """Read "f ~ g as x -> oo" or "f = O(g) as x -> 0". In "f = h + O(g)" the left side is f − h.
+
+    Without `left`, the text is "~ g as ..." or "O(g) as ...", and f is taken as 0.
+    """
+    reader, relation = Reader(text), "~"
+    if left:
+        lhs = reader.expression()
+        sign = reader.expect("~", "=", what="'~' or '=', as in \"f ~ g\" or \"f = O(g)\"").text
+    else:
+        lhs, sign = Node("number", "0", 1), "~" if reader.take("~") else "="
+        reader.take("=")
+    rhs = reader.expression()
+    if sign == "=":
+        *terms, last = rhs.children if (rhs.kind, rhs.text) == ("sign", "+") else [rhs]
         if last.kind != "call" or last.text not in _BOUNDS or len(last.children) != 1:
-            raise last.error(
-                "after '=' comes O(g), o(g), Theta(g) or Omega(g); write f ~ g for a ratio that tends to 1"
-            )
-        left = Node("sign", "+", left.position, (left, *(Node("sign", "-", t.position, (t,)) for t in terms)))
-        relation, right = last.text, last.children[0]
-    for node in (*left.walk(), *right.walk()):
+            raise last.error("expected O(g), o(g), Theta(g) or Omega(g); write ~ g for a ratio that tends to 1")
+        lhs = Node("sign", "+", lhs.position, (lhs, *(Node("sign", "-", t.position, (t,)) for t in terms)))
+        relation, rhs = last.text, last.children[0]
+    for node in (*lhs.walk(), *rhs.walk()):
         if node.kind == "call" and node.text in _BOUNDS:
             raise node.error(f"{node.text}(...) can only be the last term after '='")
-    (lhs, rate), variable, to, assumptions = _in_the_limit(reader, [left, right], assume)
+    (expr, rate), variable, to, assumptions = _in_the_limit(reader, [lhs, rhs], assume)
     if rate == 0:
-        raise right.error("the rate is 0, so there is no ratio to it")
-    return Comparison(lhs, variable, to, assumptions, cast(Relation, relation), rate)
+        raise rhs.error("the rate is 0, so there is no ratio to it")
+    return Comparison(expr, variable, to, assumptions, cast(Relation, relation), rate)
+
+
+def written(relations: Sequence[Expr], separator: str = " and ") -> str:
+    """Assumptions as they would be typed."""
+    return separator.join(f"{r.lhs} {r.rel_op.replace('==', '=')} {r.rhs}" for r in relations)
 
 
 def _in_the_limit(

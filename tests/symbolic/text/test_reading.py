@@ -108,7 +108,7 @@ def test_refusals_name_the_cause(left, message):
     ("text", "assume", "message"),
     [
         ("x ~ x", [], "expected the limit"),
-        ("x = x as x -> oo", [], "after '=' comes O"),
+        ("x = x as x -> oo", [], "expected O"),
         ("x ~ x as x -> 1", [], "expected 'oo' or '0'"),
         ("x = O(0) as x -> oo", [], "the rate is 0"),
         ("x ~ x as x -> oo", ["alpha"], "in the assumption 'alpha', at position 6"),
