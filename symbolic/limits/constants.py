@@ -5,6 +5,7 @@ from functools import lru_cache
 from math import prod
 from typing import Any, TypeAlias
 
+import mpmath
 import sympy as sp
 from flint import acb, arb, ctx, fmpq
 
@@ -15,6 +16,20 @@ Ball: TypeAlias = Any
 
 _BITS = (64, 512, 8192)
 _OPAQUE_DIGITS = (12, 20)
+
+
+class ZetaDerivative(sp.Function):  # type: ignore[misc]
+    """ZetaDerivative(s, a, k) is the k-th derivative of ζ(s, a) in s."""
+
+    @classmethod
+    def eval(cls, s: Expr, a: Expr, k: Expr) -> Expr | None:
+        if k == 0:
+            return sp.zeta(s) if a == 1 else sp.zeta(s, a)
+        return sp.loggamma(a) - sp.log(2 * sp.pi) / 2 if (s, k) == (0, 1) else None
+
+    def _eval_mpmath(self) -> tuple[Any, tuple[Expr, ...]]:
+        return lambda s, a, k: mpmath.zeta(s, a, int(k)), self.args
+
 
 _CONSTANTS: dict[Expr, Callable[[], Any]] = {
     sp.pi: arb.pi,
@@ -62,7 +77,7 @@ def ball(expr: Expr, point: Mapping[Expr, Ball]) -> Ball:
 def _estimate(expr: Expr, low: int, high: int) -> Ball:
     """For what FLINT lacks: two precisions that agree, and a radius far wider than their difference."""
     try:
-        rough, fine = (expr.evalf(digits, strict=True) for digits in (low, high))
+        rough, fine = (expr.evalf(digits) for digits in (low, high))
     except (ArithmeticError, ValueError, TypeError, NotImplementedError) as error:
         raise Unsupported(f"the constant {expr} cannot be evaluated") from error
     parts, slack = fine.as_real_imag(), sp.Rational(1, 10 ** (low - 4))

@@ -34,6 +34,9 @@ class Rewriter:
     def moves(self, expr: Expr) -> bool:
         return bool(expr.has(self.tower.x, Remainder))
 
+    def is_constant(self, limit: Expr) -> bool:
+        return self.tower.is_constant(limit)
+
     def limit(self, expr: Expr) -> Expr:
         return self.tower.limit(self.form(expr))
 

@@ -80,7 +80,8 @@ class Reasoner:
 
     def _deduce(self, expr: Expr) -> Signs:
         if not expr.free_symbols:
-            return POSITIVE if self._adds_positives(expr) else Signs({number_sign(expr)})
+            found = self._by_form(expr) if expr.has(sp.Sum, sp.Integral) else ANY
+            return found if len(found) == 1 else Signs({number_sign(expr)})
         found = self._by_form(expr)
         if len(found) > 1:
             flip, plain = _primitive(expr)

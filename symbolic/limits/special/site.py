@@ -20,6 +20,9 @@ class Site(Protocol):
     def moves(self, expr: Expr) -> bool:
         """Whether `expr` depends on x."""
 
+    def is_constant(self, limit: Expr) -> bool:
+        """Whether a finite limit is a constant, not an oscillation."""
+
     def limit(self, expr: Expr) -> Expr:
         """∞, −∞, or the constant or bounded oscillation that `expr` approaches."""
 
@@ -54,3 +57,10 @@ def not_real(function: Expr) -> Unsupported:
 
 def bounded(site: Site, z: Expr) -> bool:
     return site.limit(z) not in (sp.oo, -sp.oo)
+
+
+def unshifted(z: Expr) -> tuple[Expr, int]:
+    """z as base + k with a small integer k, so that a recurrence makes f(z + 1) − f(z) cancel exactly."""
+    constant = z.as_coeff_Add()[0]
+    k = int(constant // 1) if abs(constant) <= 4 else 0
+    return z - k, k

@@ -1,5 +1,5 @@
 """The rule for each function."""
 
-from bigtheta.symbolic.limits.special import elementary
+from bigtheta.symbolic.limits.special import bessel, elementary, elliptic, gamma, integrals, lambert, zeta
 
-RULES = elementary.RULES
+RULES = elementary.RULES | gamma.RULES | zeta.RULES | integrals.RULES | bessel.RULES | elliptic.RULES | lambert.RULES
