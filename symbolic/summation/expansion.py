@@ -1,0 +1,158 @@
+"""The leading terms of any formula as x → ∞: each sum, product and integral is replaced by its expansion."""
+
+from dataclasses import replace
+from functools import lru_cache, reduce
+from operator import add
+
+import sympy as sp
+
+from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.expansion import leading_terms
+from bigtheta.symbolic.limits.facts import Facts
+from bigtheta.symbolic.limits.terms import Asymptotics, Remainder, Term, UnknownSign
+from bigtheta.symbolic.summation.constants import value_of
+from bigtheta.symbolic.summation.convergence import require_convergence
+from bigtheta.symbolic.summation.forms import eventual_sign, separated
+from bigtheta.symbolic.summation.methods import MAX_WRITTEN, by_regions, rounding, split_at_kink, tends_to_infinity
+from bigtheta.symbolic.summation.nesting import AGGREGATES, product_form, unnested, unpacked
+from bigtheta.symbolic.summation.orders import ONE, ZERO
+from bigtheta.symbolic.summation.partial import between
+from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
+from bigtheta.symbolic.summation.theta import gaussian_sum
+from bigtheta.symbolic.summation.waves import stand_ins
+
+_DEEPER = (1, 2, 4)
+"""The depths that are tried, beyond the number of terms."""
+
+
+def asymptotics(expr: Expr, x: Expr, facts: Facts, count: int = 1) -> Asymptotics:
+    """The first `count` terms, or as many as are certain, and a bound on the rest.
+
+    Raises Unsupported, UnknownSign or Divergent.
+    """
+    if not expr.has(*AGGREGATES):
+        return leading_terms(expr, x, facts, count)
+    expr, best, refusal = facts.reduced(expr), None, Unsupported()
+    for extra in _DEEPER:
+        try:
+            estimate = replaced(expr, x, facts, count + extra)
+        except Unsupported:
+            if best is None:
+                raise
+            break
+        try:
+            best = _leading(estimate, x, facts, count)
+        except UnknownSign:
+            raise
+        except Unsupported as error:
+            refusal = error
+        if best and (len(best.terms) == count or best.remainder == 0 or not estimate.expr.has(Remainder)):
+            break
+        if estimate.open_signs:
+            raise estimate.open_signs[0]
+    if best is None:
+        raise refusal
+    return best
+
+
+def _leading(estimate: Estimate, x: Expr, facts: Facts, count: int) -> Asymptotics:
+    waves = stand_ins(estimate.expr, x)
+    expr = estimate.expr.xreplace({wave: size * cosine for wave, (size, cosine) in waves.items()})
+    found, back = leading_terms(expr, x, facts, count), {cosine: wave / size for wave, (size, cosine) in waves.items()}
+    terms = tuple(Term(term.coefficient.xreplace(back), term.scale) for term in found.terms)
+    if any(term.coefficient.has(cosine.args[0]) for term in terms for cosine in back):
+        raise Unsupported("a log-periodic term enters in too complicated a way")
+    steps = [step for step in found.steps if not waves and "Remainder" not in step]
+    return Asymptotics(terms, found.remainder, (*estimate.steps, *steps[-2:]), estimate.formal or found.formal)
+
+
+def replaced(expr: Expr, x: Expr, facts: Facts, depth: int) -> Estimate:
+    """`expr` as a closed formula with remainders."""
+    if not expr.has(*AGGREGATES):
+        return Estimate(expr)
+    if isinstance(expr, sp.Product):
+        formula, step = product_form(expr, x, facts)
+        return Estimate(ZERO, (step,)) + replaced(formula, x, facts, depth)
+    if isinstance(expr, AGGREGATES):
+        return _estimate(Problem(isinstance(expr, sp.Sum), *unpacked(expr), x, facts), depth)
+    parts = [replaced(part, x, facts, depth) for part in expr.args]
+    return reduce(add, parts).becomes(expr.func(*(part.expr for part in parts)))
+
+
+@lru_cache(maxsize=256)
+def _estimate(problem: Problem, depth: int) -> Estimate:
+    k, x, low, high = problem.index, problem.x, problem.low, problem.high
+    if problem.discrete and (high - low).is_Integer and high - low < MAX_WRITTEN and problem.as_expr().has(x):
+        written = sp.Add(*(problem.at(low + j) for j in range(high - low + 1)))
+        return replaced(written, x, problem.facts, depth)
+    if low == -sp.oo or (not problem.discrete and low.is_negative and high.is_positive):
+        cut = ZERO if high == sp.oo or not (problem.discrete or high.has(x)) and high.is_positive else high
+        mirrored = replace(problem, term=problem.term.subs(k, -k), low=-cut, high=-low)
+        rest = [replace(problem, low=cut + int(problem.discrete))] if cut != high else []
+        return _total([_anchored(part) for part in (mirrored, *rest)], depth)
+    if not problem.as_expr().has(x):
+        require_convergence(problem)
+        return Estimate(value_of(problem))
+    if problem.discrete:
+        problem, error = rounding(problem)
+        if error != 0:
+            return _estimate(problem, depth) + Estimate(error, ("Rounding a limit changes about one term.",))
+    if eventual_sign(high - low, x, problem.facts) < 0:
+        if problem.discrete:
+            raise Unsupported("the lower limit of a sum is above the upper one")
+        found = _estimate(replace(problem, low=high, high=low), depth)
+        return found.becomes(-found.expr)
+    if pieces := split_at_kink(problem):
+        return Estimate(ZERO, (pieces[1],)) + _total(pieces[0], depth)
+    return _smooth(replace(problem, term=unnested(problem)), depth)
+
+
+def _anchored(problem: Problem) -> Problem:
+    return problem.moved(problem.index, problem.low, problem.high) if problem.low.is_nonnegative else problem
+
+
+def _total(problems: list[Problem], depth: int) -> Estimate:
+    return reduce(add, (_estimate(problem, depth) for problem in problems))
+
+
+def _smooth(problem: Problem, depth: int) -> Estimate:
+    x, facts, limits = problem.x, problem.facts, (problem.low, problem.high)
+    parts = separated(problem)
+    if parts and (len(parts) == 1 or (problem.discrete and problem.high != sp.oo)):
+        if not any(limit.has(x) for limit in limits) or all(
+            tends_to_infinity(limit, problem) for limit in limits if limit.has(x)
+        ):
+            try:
+                return reduce(add, (_separable(replace(problem, term=g), a, depth) for a, g in parts))
+            except UnknownSign:
+                raise
+            except Unsupported:
+                if problem.term.has(*AGGREGATES):
+                    raise
+    if problem.term.has(*AGGREGATES):
+        raise Unsupported(f"the inner sum, product or integral of {shown(problem.as_expr())} does not separate")
+    require_convergence(problem)
+    return gaussian_sum(problem, depth) or by_regions(problem, depth)
+
+
+def _separable(problem: Problem, factor: Expr, depth: int) -> Estimate:
+    """factor(x) times the sum of a term without x."""
+    k, x, facts = problem.index, problem.x, problem.facts
+    outside = replaced(factor, x, facts, depth)
+    if not problem.as_expr().has(x):
+        found = _estimate(problem, depth)
+    else:
+        inner = replaced(problem.term, k, facts, depth) if k.is_positive else Estimate(problem.term)
+        if inner.expr.has(*AGGREGATES) and not k.is_positive:
+            head, shifted = problem.at(problem.low), problem.moved(problem.low + k, ONE, problem.high - problem.low)
+            if problem.low.has(x) or not problem.discrete:
+                raise Unsupported("an inner sum cannot be expanded")
+            return _separable(shifted, factor, depth) + replaced(head * factor, x, facts, depth)
+        checked = replace(problem, term=inner.expr if problem.discrete else problem.term)
+        if problem.high == sp.oo:
+            require_convergence(replace(checked, low=ONE, x=x) if problem.discrete else checked)
+        elif not problem.discrete and not problem.low.has(x):
+            require_convergence(checked)
+        found = inner + between(problem, inner.expr, depth)
+        found = found.becomes(found.expr - inner.expr)
+    return (outside + found).becomes(outside.expr * found.expr)

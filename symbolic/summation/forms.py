@@ -1,0 +1,138 @@
+"""Rewritings that bring a sum or an integral into a form that one of the methods takes."""
+
+from dataclasses import replace
+from functools import reduce
+
+import sympy as sp
+from sympy.simplify.fu import TR8
+
+from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.expansion import leading_terms
+from bigtheta.symbolic.limits.facts import Facts
+from bigtheta.symbolic.summation.mellin import flat, monomial
+from bigtheta.symbolic.summation.orders import ONE, ZERO, product, sign
+from bigtheta.symbolic.summation.problem import Problem
+from bigtheta.symbolic.summation.signs import u
+
+_RULES = {
+    sp.factorial: lambda z: sp.gamma(z + 1),
+    sp.binomial: lambda n, k: sp.gamma(n + 1) / (sp.gamma(k + 1) * sp.gamma(n - k + 1)),
+    sp.beta: lambda a, b: sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b),
+    sp.RisingFactorial: lambda z, k: sp.gamma(z + k) / sp.gamma(z),
+    sp.FallingFactorial: lambda z, k: sp.gamma(z + 1) / sp.gamma(z - k + 1),
+    sp.catalan: lambda n: sp.gamma(2 * n + 1) / (sp.gamma(n + 1) * sp.gamma(n + 2)),
+    sp.harmonic: lambda n, *m: sp.harmonic(n, *m) if m and m != (1,) else sp.polygamma(0, n + 1) + sp.EulerGamma,
+    sp.tan: lambda z: sp.sin(z) / sp.cos(z),
+    sp.cot: lambda z: sp.cos(z) / sp.sin(z),
+    sp.sec: lambda z: 1 / sp.cos(z),
+    sp.csc: lambda z: 1 / sp.sin(z),
+    sp.sinc: lambda z: sp.sin(z) / z,
+    sp.sech: lambda z: 1 / sp.cosh(z),
+    sp.csch: lambda z: 1 / sp.sinh(z),
+    sp.coth: lambda z: 1 / sp.tanh(z),
+}
+
+
+def elementary(term: Expr, k: Expr) -> Expr:
+    """The term in the few functions that the method of regions expands."""
+    return term.replace(lambda e: e.func in _RULES and e.has(k), lambda e: _RULES[e.func](*e.args))
+
+
+def eventual_sign(expr: Expr, x: Expr, facts: Facts) -> int:
+    if expr in (sp.oo, -sp.oo):
+        return 1 if expr > 0 else -1
+    if not expr.has(x):
+        return sign(expr, facts)
+    found = leading_terms(expr, x, facts)
+    if not found.terms and found.remainder == 0:
+        return 0
+    if not found.terms or found.terms[0].coefficient.has(x):
+        raise Unsupported(f"{expr} has no fixed sign")
+    return sign(found.terms[0].coefficient, facts)
+
+
+def separated(problem: Problem) -> list[tuple[Expr, Expr]] | None:
+    """The term as Σ a(x)·g(index), if it has that form."""
+    k, x = problem.index, problem.x
+    factors = [
+        sp.expand(factor, multinomial=sp.count_ops(factor) < 12) if factor.has(k) and factor.has(x) else factor
+        for factor in sp.Mul.make_args(problem.term)
+    ]
+    mixed = [factor for factor in factors if factor.has(k) and factor.has(x)]
+    plain = sp.Mul(*(factor for factor in factors if not (factor.has(k) and factor.has(x))))
+    groups: dict[Expr, Expr] = {}
+    for part in sp.Add.make_args(reduce(product, mixed, ONE)):
+        outside, inside = (plain * part).as_independent(k, as_Add=False)
+        if inside.has(x):
+            return None
+        constant, outside = outside.as_independent(x, as_Add=False)
+        groups[outside] = groups.get(outside, ZERO) + constant * inside
+    return [(outside, sp.powsimp(inside, combine="exp")) for outside, inside in groups.items()]
+
+
+def kink(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
+    """A point at which a Min, Max or Abs switches, and the term below and above it."""
+    k = problem.index
+    nodes = [node for node in sp.postorder_traversal(problem.term) if isinstance(node, sp.Min | sp.Max | sp.Abs)]
+    for node in (node for node in nodes if node.has(k)):
+        first, *others = (node.args[0], -node.args[0]) if isinstance(node, sp.Abs) else node.args
+        second = others[0] if len(others) == 1 else node.func(*others)
+        groups: dict[Expr, Expr] = {}
+        for part in sp.Add.make_args(flat(sp.expand_power_base((first - second).subs(k, u)))):
+            if not (found := monomial(part)):
+                return None
+            groups[found[1]] = groups.get(found[1], ZERO) + found[0]
+        if len(groups) != 2:
+            return None
+        (p, lower), (q, upper) = groups.items()
+        if sign(q - p, problem.facts) < 0:
+            p, lower, q, upper = q, upper, p, lower
+        signs = [eventual_sign(c, problem.x, problem.facts) for c in (lower, upper)]
+        if not (k.is_nonnegative or (p, q) == (0, 1)):
+            return None
+        point = ZERO if signs[0] == signs[1] and k.is_nonnegative else (-lower / upper) ** (1 / (q - p))
+        below, above = (first if (s > 0) != isinstance(node, sp.Min) else second for s in (-signs[1], signs[1]))
+        return point, problem.term.xreplace({node: below}), problem.term.xreplace({node: above})
+    return None
+
+
+def harmonics(problem: Problem) -> list[Problem]:
+    """Problems whose real parts add up to this one, each with at most one factor exp(i·phase)."""
+    k, x = problem.index, problem.x
+    waves = [wave for wave in problem.term.atoms(sp.sin, sp.cos) if wave.has(k) and wave.has(x)]
+    names = {wave: sp.Dummy(real=True) for wave in waves}
+    hidden = problem.term.xreplace(names)
+    if not waves or not hidden.is_polynomial(*names.values()) or problem.term.has(sp.I):
+        raise Unsupported("the term oscillates ever faster")
+    parts: dict[Expr, Expr] = {}
+    for degrees, amplitude in sp.Poly(hidden, *names.values(), domain=sp.EX).terms():
+        wave = sp.Mul(*(w**degree for w, degree in zip(waves, degrees, strict=True)))
+        for _ in range(sum(degrees)):
+            wave = sp.expand_mul(TR8(wave), deep=False)
+        for part in sp.Add.make_args(flat(wave)):
+            constant, single = part.as_independent(sp.sin, sp.cos, as_Add=False)
+            if single != 1 and not isinstance(single, sp.sin | sp.cos):
+                raise Unsupported("the term oscillates ever faster")
+            parts[single] = parts.get(single, ZERO) + constant * amplitude
+    turned = {sp.cos: lambda z: sp.exp(sp.I * z), sp.sin: lambda z: sp.exp(sp.I * (z - sp.pi / 2), evaluate=False)}
+    return [replace(problem, term=a if w == 1 else a * turned[w.func](w.args[0])) for w, a in parts.items()]
+
+
+def real_part(expr: Expr) -> Expr:
+    """Of a sum of terms in which i occurs only as a factor and in exponentials."""
+    total = ZERO
+    for term in sp.Add.make_args(flat(expr)):
+        size, angle = ONE, ZERO
+        for factor in sp.Mul.make_args(term):
+            base, exponent = factor.as_base_exp()
+            if factor == sp.I or (base == -1 and not exponent.is_Integer) or base == sp.I:
+                angle += sp.pi * (sp.S.Half if factor == sp.I else exponent / (2 if base == sp.I else 1))
+            elif base == sp.E and exponent.has(sp.I):
+                real, imaginary = flat(exponent).as_independent(sp.I, as_Add=True)
+                size, angle = size * sp.exp(real), angle + flat(imaginary / sp.I)
+            else:
+                size *= factor
+        total += size * sp.cos(angle)
+    if total.has(sp.I):
+        raise Unsupported("the real part of an oscillatory integral cannot be taken")
+    return total

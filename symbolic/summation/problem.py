@@ -1,0 +1,60 @@
+"""One sum or integral, and an estimate of it."""
+
+from dataclasses import dataclass, replace
+
+import sympy as sp
+
+from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.facts import Facts
+from bigtheta.symbolic.limits.terms import UnknownSign
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Σ or ∫ of `term`, as `index` runs from `low` to `high`, for x → ∞."""
+
+    discrete: bool
+    term: Expr
+    index: Expr
+    low: Expr
+    high: Expr
+    x: Expr
+    facts: Facts
+
+    def at(self, point: Expr) -> Expr:
+        value = self.term.subs(self.index, point)
+        if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo):
+            raise Unsupported(f"{self.term} has no value at {self.index} = {point}")
+        return value
+
+    def moved(self, place: Expr, low: Expr, high: Expr, factor: Expr = 1) -> "Problem":
+        """The problem after the substitution index → place(index)."""
+        index = sp.Symbol(self.index.name, positive=True, **({"integer": True} if self.discrete else {}))
+        term = self.term.subs(self.index, place.subs(self.index, index)) * sp.S(factor).subs(self.index, index)
+        return replace(self, term=term, index=index, low=sp.S(low), high=sp.S(high))
+
+    def as_expr(self) -> Expr:
+        return (sp.Sum if self.discrete else sp.Integral)(self.term, (self.index, self.low, self.high))
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A closed formula with `Remainder`s in it."""
+
+    expr: Expr
+    steps: tuple[str, ...] = ()
+    formal: bool = False
+    open_signs: tuple[UnknownSign, ...] = ()
+    """Signs for want of which a term was only bounded."""
+
+    def __add__(self, other: "Estimate") -> "Estimate":
+        steps = tuple(dict.fromkeys(self.steps + other.steps))
+        return Estimate(self.expr + other.expr, steps, self.formal or other.formal, self.open_signs + other.open_signs)
+
+    def becomes(self, expr: Expr) -> "Estimate":
+        return replace(self, expr=expr)
+
+
+def shown(expr: Expr) -> str:
+    """An expression as a step shows it."""
+    return str(expr.xreplace({d: sp.Symbol(d.name, **d.assumptions0) for d in expr.atoms(sp.Dummy)}))

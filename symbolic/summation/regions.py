@@ -1,0 +1,157 @@
+"""The method of regions: expand the term at each scale of the index on which it changes form, and add finite parts.
+
+The parts of two neighbouring regions that depend on where they meet cancel, apart from logarithms. For a harmonic sum
+the regions are the two families of poles of its Mellin transform.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+import sympy as sp
+
+from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
+from bigtheta.symbolic.summation.charts import Chart
+from bigtheta.symbolic.summation.constants import regularised
+from bigtheta.symbolic.summation.expander import expanded, walk
+from bigtheta.symbolic.summation.ledger import Ledger, Region
+from bigtheta.symbolic.summation.mellin import finite_part, flat, log_scale
+from bigtheta.symbolic.summation.orders import LOG, ONE, UNIT, ZERO, Order, Series, delta, sign
+from bigtheta.symbolic.summation.peaks import LINE, gaussian, stationary_points, v
+from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
+from bigtheta.symbolic.summation.signs import Span, u
+from bigtheta.symbolic.summation.waves import ripple
+
+_MAX_PEELED = 3
+_z = sp.Dummy("z", positive=True)
+
+
+class Regions:
+    """A sum from a positive constant to ∞ or to a power of x, or an integral over (0, 1) or (0, ∞)."""
+
+    def __init__(self, problem: Problem, depth: int, chart: Chart | None = None) -> None:
+        self.problem, self.depth, self.chart = problem, depth, chart
+        self.x, self.facts, self.name = problem.x, problem.facts, "z" if chart else problem.index.name
+        self.ledger = Ledger(problem, depth)
+        self.term = chart.term(problem, _z) if chart else problem.term.subs(problem.index, _z)
+        self.density = self.term * (chart.weight(_z) if chart else 1)
+
+    def estimate(self) -> Estimate:
+        problem = self.problem
+        if self.chart:
+            self.ledger.slow = self.chart.gamma != 1
+            self.ledger.note(f"Write the term in z = {shown(self.chart.forward(problem.index))}.")
+        if not problem.discrete:
+            self._outer(self.density, UNIT, self.name, Span(ZERO, problem.high))
+            self._scales(self.density, -1, None, self.name)
+            far = (self.density, 1) if problem.high == sp.oo else (self.density.subs(_z, 1 - _z), -1)
+            self._scales(*far, None, self.name if problem.high == sp.oo else f"1 - {self.name}")
+        elif problem.high == sp.oo:
+            self._scales(self.density, 1, None, self.name)
+            self._inner(problem, self.name)
+        else:
+            self._finite_sum()
+        return self.ledger.total()
+
+    def _finite_sum(self) -> None:
+        problem, k = self.problem, self.problem.index
+        extra, length = problem.high.as_independent(self.x, as_Add=True)
+        if not extra.is_Integer:
+            extra, length = ZERO, problem.high
+        expander, series = self._series(length, Series.of(u), Span())
+        if series.exponent or sign((end := expander.lead(series)[0]).power, self.facts) <= 0:
+            raise Unsupported("the number of terms does not grow like a power of x")
+        self._outer(self.density.subs(_z, length * _z) * length, UNIT, self.name, Span(ZERO, ONE), length)
+        self._scales(self.density, 1, end, self.name)
+        self._scales(self.density.subs(_z, length - _z), 1, end, f"{shown(length)} - {self.name}")
+        self._inner(problem, self.name)
+        start = max(ONE, -extra)
+        self.ledger.exact(sp.Add(*(problem.at(length - j) for j in range(-extra, start))))
+        self._inner(problem.moved(length - k, start, sp.oo), f"{shown(length)} - {self.name}")
+
+    def _series(self, expr: Expr, position: Series, span: Span, extra: int = 0):  # type: ignore[no-untyped-def]
+        return expanded(expr, {self.x: Series.of(ONE, Order(ONE)), _z: position}, self.facts, self.depth + extra, span)
+
+    def _scales(self, density: Expr, direction: int, end: Order | None, name: str) -> None:
+        for start, series, stop in walk(density, self.x, _z, direction, end, self.facts):
+            self.ledger.gap(series, start, stop, direction, name)
+            if stop and stop != end:
+                self._outer(density, stop, name, Span())
+
+    def _outer(self, density: Expr, scale: Order, name: str, span: Span, length: Expr = ONE) -> None:
+        """The region in which the index is length · scale · u."""
+        expander, series = self._series(density, Series.of(u, scale), span)
+        series = expander.ring.scaled(series, ONE, scale)
+        size = length * scale.at(self.x)
+        if steep := expander.steep(series):
+            if sign(steep[0].power, self.facts) <= 0 or (self.problem.discrete and steep[1].has(sp.I) and (
+                sign(steep[0].power - scale.power - sp.degree(length, self.x), self.facts) >= 0
+            )):
+                raise Unsupported("the term is exponential in log x, or oscillates from one index to the next")
+            for point in stationary_points(steep[1], span, self.facts):
+                self._peak(density, scale, point, steep[0], name, length)
+            self.ledger.inexact = True
+            return
+        logarithm = sp.expand_log(sp.log(size))
+
+        def value(h: Expr) -> Expr:
+            if self.chart and sign(self.chart.gamma - 1, self.facts) > 0:
+                raise Unsupported("the spectrum falls too fast for a sum to be an integral")
+            found = finite_part(h, span.high == 1, self.facts)
+            if found.has(log_scale) and self.ledger.slow:
+                raise Unsupported("a pole meets a slowly varying factor")
+            if self.chart and self.chart.gamma == 1:
+                found += ripple(h, self.chart.rate, logarithm, self.facts)
+            return found.subs(log_scale, logarithm)
+
+        place = name if size == 1 else f"({name})/({shown(size)})" if " " in name else f"{name}/({shown(size)})"
+        region = Region(series, value, f"With u = {place} fixed", f"the integral over (0, {span.high}) of")
+        self.ledger.add(region, scale, self.chart)
+
+    def _peak(self, density: Expr, scale: Order, point: Expr, height: Order, name: str, length: Expr) -> None:
+        width = scale.times(height.raised(-sp.S.Half))
+        if self.chart or (
+            self.problem.discrete and sign(width.power + sp.degree(length, self.x), self.facts) <= 0
+        ):
+            raise Unsupported("the peak is too narrow for a sum to be an integral")
+        expander, series = self._series(density, Series({scale: point, width: v}), LINE, 2)
+        if expander.steep(series):
+            raise Unsupported("the peak of the term drifts by more than its width")
+        place = shown(length * (point * scale.at(self.x) + v * width.at(self.x)))
+        series = expander.ring.scaled(series, ONE, width)
+        self.ledger.add(
+            Region(series, lambda h: gaussian(h, self.facts), f"At the peak, {name} = {place}", "the integral of", False)
+        )
+
+    def _inner(self, problem: Problem, name: str) -> None:
+        """The region in which the index stays fixed. Terms at which the expansion breaks down are added singly."""
+        for peeled in range(_MAX_PEELED + 1):
+            try:
+                return self._fixed(replace(problem, low=problem.low + peeled), name)
+            except UnknownSign:
+                raise
+            except Unsupported:
+                if peeled == _MAX_PEELED:
+                    raise
+                self.ledger.exact(problem.at(problem.low + peeled))
+        return None
+
+    def _fixed(self, problem: Problem, name: str) -> None:
+        k, chart = problem.index, self.chart
+        span = Span(chart.forward(problem.low) if chart else problem.low, closed=True)
+        expander, series = self._series(self.term if chart else problem.term.subs(k, _z), Series.of(u), span)
+        if steep := expander.steep(series):
+            if steep[1].has(sp.I):
+                raise Unsupported("the term oscillates from one index to the next")
+            slope = sp.factor_terms(flat(steep[1].diff(u)))
+            if replace(span, closed=False).sign(slope, self.facts) < 0:
+                first = [problem.at(problem.low + j) for j in range(self.depth + 1)]
+                self.ledger.exact(sp.Add(*first[:-1], Remainder.of(first[-1])))
+                self.ledger.note(f"With {name} fixed, each term is negligible beside the one before.")
+            return
+
+        def value(h: Expr) -> Expr:
+            back = sp.expand_log(h.subs(u, chart.forward(k)), force=True) if chart else h.subs(u, k)
+            return regularised(replace(problem, term=back, high=sp.oo))
+
+        self.ledger.add(Region(series, value, f"With u = {name} fixed", "the sum of"))

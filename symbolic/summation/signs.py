@@ -1,0 +1,119 @@
+"""The sign of a function throughout an interval."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
+from math import prod
+
+import sympy as sp
+
+from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.expansion import leading_terms
+from bigtheta.symbolic.limits.facts import Facts
+from bigtheta.symbolic.limits.terms import UnknownSign
+from bigtheta.symbolic.summation.orders import sign
+
+u = sp.Dummy("u", positive=True)
+"""The scaled index."""
+_far = sp.Dummy("y", positive=True)
+
+
+@dataclass(frozen=True)
+class Span:
+    """The range of the scaled index: open, unless it is that of a sum, whose first term counts."""
+
+    low: Expr = sp.S.Zero
+    high: Expr = sp.oo
+    closed: bool = False
+    symbol: Expr = u
+
+    def sign(self, expr: Expr, facts: Facts) -> int:
+        """±1. Raises Unsupported if `expr` vanishes in the range, or might."""
+        found = _sign_on(expr, self, facts, 2)
+        if not found or (self.closed and expr.has(u) and _sign_at(expr, self.low, facts) != found):
+            raise Unsupported(f"{expr} vanishes in the range")
+        return found
+
+    def crossings(self, expr: Expr) -> int:
+        """How often a function without parameters changes sign on a grid that crowds towards the ends."""
+        if expr.free_symbols != {u}:
+            raise Unsupported(f"the sign of {expr} may change in the range")
+        steps = [sp.Rational(1, 4**j) for j in range(8, 2, -1)] + [sp.Rational(j, 24) for j in range(1, 12)]
+        grid = [*steps, sp.S.Half, *(1 - t for t in reversed(steps))]
+        points = [self.low + (t / (1 - t) if self.high == sp.oo else t * (self.high - self.low)) for t in grid]
+        values = [expr.xreplace({u: sp.Float(point, 40)}).evalf(40) for point in points]
+        if not all(value.is_Number and value.is_finite for value in values):
+            raise Unsupported(f"{expr} is not real and finite in the range")
+        return sum(bool(a > 0) != bool(b > 0) for a, b in pairwise(values)) + 2 * values.count(0)
+
+
+@lru_cache(maxsize=4096)
+def _sign_on(expr: Expr, span: Span, facts: Facts, effort: int) -> int:
+    if not expr.has(span.symbol):
+        return sign(expr, facts)
+    if expr == u or isinstance(expr, sp.exp | sp.cosh | sp.erfc):
+        return 1
+    if not span.symbol.is_positive:
+        raise Unsupported(f"{expr} may vanish at the peak")
+
+    def of(part: Expr) -> int:
+        return _sign_on(part, span, facts, effort)
+
+    if expr.is_Mul:
+        return prod(map(of, expr.args))
+    if expr.is_Pow and ((base := of(expr.base)) > 0 or expr.exp.is_Integer):
+        return 1 if expr.exp.is_even else base
+    if isinstance(expr, sp.log):
+        return of(expr.args[0] - 1)
+    if isinstance(expr, sp.gamma) and of(expr.args[0]) > 0:
+        return 1
+    if isinstance(expr, sp.atan | sp.erf | sp.sinh | sp.tanh | sp.asinh):
+        return of(expr.args[0])
+    unknown = None
+    if expr.is_Add:
+        try:
+            if len(signs := set(map(of, expr.args))) == 1:
+                return signs.pop()
+        except UnknownSign as error:
+            unknown = error
+        except Unsupported:
+            pass
+    if expr.is_polynomial(u) and (polynomial := sp.Poly(expr, u)).domain in (sp.ZZ, sp.QQ) and span.low.is_Rational:
+        roots = polynomial.count_roots(span.low, None if span.high == sp.oo else span.high)
+        if roots > sum(end.is_finite and polynomial.eval(end) == 0 for end in (span.low, span.high)):
+            raise Unsupported(f"{expr} vanishes in the range")
+        return _sign_near(expr, span.low, 1, facts)
+    if effort and (slope := _slope(expr, span, facts, effort)):
+        if _sign_near(expr, span.low, 1, facts) == slope:
+            return slope
+        if _sign_near(expr, span.high, -1, facts) == -slope:
+            return -slope
+        raise Unsupported(f"{expr} changes sign in the range")
+    if unknown:
+        raise unknown
+    if effort < 2 or span.crossings(expr) or _sign_near(expr, span.low, 1, facts) != (
+        found := _sign_near(expr, span.high, -1, facts)
+    ):
+        raise Unsupported(f"{expr} changes sign in the range")
+    return found
+
+
+def _slope(expr: Expr, span: Span, facts: Facts, effort: int) -> int:
+    with suppress(Unsupported):
+        return _sign_on(sp.factor_terms(expr.diff(u)), span, facts, effort - 1)
+    return 0
+
+
+def _sign_at(expr: Expr, point: Expr, facts: Facts) -> int:
+    value = expr.xreplace({u: point})
+    return 0 if value.has(sp.nan, sp.zoo, sp.oo, -sp.oo) else sign(value, facts)
+
+
+def _sign_near(expr: Expr, end: Expr, side: int, facts: Facts) -> int:
+    if end != sp.oo and (found := _sign_at(expr, end, facts) if end != 0 or expr.is_polynomial(u) else 0):
+        return found
+    terms = leading_terms(expr.xreplace({u: _far if end == sp.oo else end + side / _far}), _far, facts).terms
+    if not terms or terms[0].coefficient.has(_far):
+        raise Unsupported(f"{expr} has no fixed sign")
+    return sign(terms[0].coefficient, facts)
