@@ -11,6 +11,7 @@ from bigtheta.checks.quantity import exact_number
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.markup import bracketed
 from bigtheta.symbolic.markup import name as letter
+from bigtheta.symbolic.text.statement import written
 from bigtheta.symbolic.typeset import RELATIONS, by_power, latex, limit, series
 
 POWER, LOG_POWER = sp.symbols("power log_power")
@@ -37,8 +38,8 @@ class _Form:
 
     @property
     def sides(self) -> list[Expr]:
-        """The expressions that it is made of."""
-        return [side for name in self._LEAVES if (side := getattr(self, name)) is not None]
+        """The expressions that it states something of."""
+        return [side for name in self._LEAVES if name != "derived" and (side := getattr(self, name)) is not None]
 
     def latex(self) -> str:
         raise NotImplementedError
@@ -119,18 +120,22 @@ class Rate(_Form):
     """The fitted figures to show, in terms of the exponents of lhs."""
     derived: Expr | None = None
     """A leading term of lhs from a formal derivation. If the numbers confirm it too, the evidence is `formal`."""
+    assuming: tuple[Expr, ...] = ()
+    """Relations among the parameters of a formula, such as alpha > 1."""
 
     _LEAVES = ("lhs", "rate", "to", "derived")
     _CHOICES: ClassVar = {"relation": ("~", "Theta", "O", "o", "Omega"), "to": (sp.oo, 0)}
 
     def __str__(self) -> str:
         claim = f"~ {self.rate}" if self.relation == "~" else f"= {self.relation}({self.rate})"
-        return f"{self.lhs} {claim} as {self.variable} -> {self.to}"
+        given = f" assuming {written(self.assuming, ', ')}" if self.assuming else ""
+        return f"{self.lhs} {claim} as {self.variable} -> {self.to}{given}"
 
     def latex(self) -> str:
         lhs, rate = (latex(side, self.variable, self.to) for side in (self.lhs, self.rate))
         claim = rf"\sim {rate}" if self.relation == "~" else f"= {letter(self.relation)}{bracketed(rate)}"
-        return f"{lhs} {claim} {limit(self.variable, self.to)}"
+        given = "".join(rf",\quad {latex(relation)}" for relation in self.assuming)
+        return f"{lhs} {claim} {limit(self.variable, self.to)}{given}"
 
 
 @dataclass(frozen=True)

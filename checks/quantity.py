@@ -52,6 +52,7 @@ class Quantity(sp.Function):  # type: ignore[misc]
             elif given not in (usual, self.binding.implied.get(usual)):
                 changed.append(f"{printer._print(usual)}={printer._print(given)}")
         tex += markup.bracketed(", ".join(changed)) if changed else ""
+        tex = tex.replace("^{1} ", " ")
         return tex if exp is None else f"{markup.bracketed(tex)}^{{{exp}}}"
 
 

@@ -198,5 +198,17 @@ class Result:
         return "\n\n".join(blocks)
 
 
+@dataclass(frozen=True)
+class Run:
+    """What `bigtheta check --json` saves."""
+
+    seed: int = 0
+    thorough: bool = False
+    interrupted: bool = False
+    left_out: tuple[str, ...] = ()
+    versions: dict[str, str] = field(default_factory=dict)
+    results: tuple[Result, ...] = ()
+
+
 def _verdict_line(verdict: Verdict, evidence: Evidence | None) -> str:
     return f"**{verdict}**" + (f" ({evidence})" if evidence else "")

@@ -12,9 +12,9 @@ GREEK = {
     for name in names.split()
 }
 _SIGNS = (
-    "∞infty →to ⇒Rightarrow ←leftarrow ↦mapsto ≤le ≥ge ≠ne ≈approx ∼sim ≍asymp ≪ll ≫gg ∝propto ±pm ×times ·cdot ⊗otimes "
+    "∞infty →to ⇒Rightarrow ←leftarrow ↦mapsto ≤le ≥ge ≠ne ≈approx ∼sim ≍asymp ≪ll ≫gg ∝propto ±pm ×times ·cdot "
     "∈in ∂partial ∇nabla √surd ∫int ∑sum ∏prod ⟨langle ⟩rangle ⌊lfloor ⌋rfloor ⌈lceil ⌉rceil ‖Vert ⋯cdots …ldots ℓell "
-    "εvarepsilon φvarphi ∀forall ∃exists ⊂subset ∪cup ∩cap ≡equiv ⊤top ★star µmu"
+    "εvarepsilon φvarphi ∀forall ∃exists ⊂subset ∪cup ∩cap ≡equiv ⊤top ★star ⊗otimes µmu"
 )
 MACROS = {letter: f"\\{name}" for name, letter in GREEK.items()} | {s[0]: f"\\{s[1:]}" for s in _SIGNS.split()}
 """For use in mathematics."""

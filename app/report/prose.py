@@ -52,17 +52,18 @@ class Span:
     sup: str = ""
 
 
-Prose = tuple[Span, ...]
+class Prose(tuple[Span, ...]):
+    """A sentence or more."""
 
 
 def literal(text: str) -> Prose:
     """Text in which nothing is mathematics."""
-    return (Span(text),) if text else ()
+    return Prose([Span(text)] if text else [])
 
 
 def typeset(text: str, letters: Mapping[str, str]) -> Prose:
     """Text with its letters, subscripts and powers found. `letters` gives other names for some."""
-    return tuple(span for span in _spans(text, letters) if span != Span(""))
+    return Prose(span for span in _spans(text, letters) if span != Span(""))
 
 
 def readable(text: str) -> str:

@@ -2,7 +2,8 @@
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Series, Widening, quantity
+from bigtheta.checks import Claim, Series, Widening
+from bigtheta.checks.continual.notation import quantity
 from bigtheta.symbolic.algebra.ratio import Expr
 
 x = sp.Symbol("x", positive=True)

@@ -4,8 +4,9 @@ from itertools import product
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Identity, Series, Widening, formula, quantity
+from bigtheta.checks import Claim, Correction, Identity, Series, Widening
 from bigtheta.checks.continual.cases import ABOVE_ZERO, HIGH_DIMENSIONAL
+from bigtheta.checks.continual.notation import formula, quantity
 from bigtheta.checks.continual.quantities import WITH_COEFFICIENTS, d
 from bigtheta.checks.continual.risk import line_gram, teacher
 from bigtheta.symbolic.algebra.ratio import Expr

@@ -12,8 +12,8 @@ import numpy as np
 import sympy as sp
 
 from bigtheta.checks.claim import Claim
+from bigtheta.checks.continual.notation import quantity
 from bigtheta.checks.forms import Inequality
-from bigtheta.checks.quantity import quantity
 from bigtheta.numeric.continual.arguments import Floats
 from bigtheta.symbolic.algebra.ratio import Expr
 

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from bigtheta.checks import Claim, Inequality, Law, quantity
+from bigtheta.checks import Claim, Inequality, Law
+from bigtheta.checks.continual.notation import quantity
 from bigtheta.checks.continual.quantities import d, lambda_opt, risk
 from bigtheta.checks.continual.scaling import THEOREM_6
 from bigtheta.numeric.continual.model import Continual

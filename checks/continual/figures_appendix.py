@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from bigtheta.checks import Claim, Inequality, quantity
+from bigtheta.checks import Claim, Inequality
+from bigtheta.checks.continual.notation import quantity
 from bigtheta.numeric.continual.pixel_regression import pixel_tasks
 from bigtheta.numeric.continual.search import Optimum, best_strength, theorem6
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported

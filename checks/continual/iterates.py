@@ -4,7 +4,8 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Identity, Widening, quantity
+from bigtheta.checks import Claim, Correction, Identity, Widening
+from bigtheta.checks.continual.notation import quantity
 from bigtheta.checks.continual.quantities import d
 from bigtheta.checks.domain import Where
 from bigtheta.symbolic.algebra.ratio import Expr

@@ -2,8 +2,9 @@
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Identity, Inequality, Series, formula, quantity
+from bigtheta.checks import Claim, Correction, Identity, Inequality, Series
 from bigtheta.checks.continual.cases import ABOVE_ZERO, IID_TEACHERS
+from bigtheta.checks.continual.notation import formula, quantity
 from bigtheta.checks.continual.quantities import WITH_COEFFICIENTS, G, a, b, balance, d_lambda, in_lambda
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.algebra.series import expand

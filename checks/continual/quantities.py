@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from bigtheta.checks import formula, quantity
+from bigtheta.checks.continual.notation import formula, quantity
 from bigtheta.numeric.brackets.strength import lambda_bracket
 from bigtheta.numeric.continual.model import Continual
 from bigtheta.numeric.continual.scheme import simulate_scheme

@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Identity, Law, Widening, quantity
+from bigtheta.checks import Claim, Correction, Identity, Law, Widening
+from bigtheta.checks.continual.notation import quantity
 from bigtheta.checks.continual.quantities import GAUSSIAN, RADEMACHER, UNIFORM, a, b, d, features
 from bigtheta.numeric.continual.scheme import simulate_scheme
 from bigtheta.symbolic.algebra.ratio import Expr

@@ -2,8 +2,9 @@
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Identity, Law, Widening, quantity
+from bigtheta.checks import Claim, Correction, Identity, Law, Widening
 from bigtheta.checks.continual.cases import HIGH_DIMENSIONAL, IID_TEACHERS, NOISY_MODELS, SEVERAL_TASKS
+from bigtheta.checks.continual.notation import quantity
 from bigtheta.checks.continual.quantities import (
     GAUSSIAN,
     RADEMACHER,

@@ -2,8 +2,9 @@
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Identity, Inequality, Series, formula
+from bigtheta.checks import Claim, Correction, Identity, Inequality, Series
 from bigtheta.checks.continual.cases import ABOVE_ZERO, IID_TEACHERS, SEVERAL_TASKS
+from bigtheta.checks.continual.notation import formula
 from bigtheta.checks.continual.quantities import WITH_COEFFICIENTS, D, G_limit, a, b, d_lambda, f, in_lambda
 from bigtheta.symbolic.continual.risk import iid_risk
 from bigtheta.symbolic.continual.symbols import ASPECT, S, T, W, alpha, ell, lam, vx, vz

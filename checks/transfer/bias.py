@@ -2,7 +2,7 @@
 
 import sympy as sp
 
-from bigtheta.checks import POWER, Claim, Identity, Rate, Widening, formula
+from bigtheta.checks import POWER, Claim, Identity, Rate, Widening
 from bigtheta.checks.transfer.cases import (
     BETA_ABOVE_TWO_ALPHA,
     BETA_BELOW_TWO_ALPHA,
@@ -10,6 +10,7 @@ from bigtheta.checks.transfer.cases import (
     EVERY_REGIME,
     SOURCE_CAPACITY,
 )
+from bigtheta.checks.transfer.notation import formula
 from bigtheta.checks.transfer.quantities import Q, Q_at, derived, model, power_law, rho, s, top_mode
 from bigtheta.checks.transfer.word_quantities import (
     EIGENVALUES,
@@ -96,6 +97,7 @@ eq44 = Claim(
     ],
     hypotheses=f"{SOURCE_CAPACITY}; the left side is Q_T from Wick pairing",
     rests_on=["transfer/lem19"],
+    derivations=[bias.bias_coefficient],
 )
 
 _corner = sp.binomial(_M + 2, 2) * x**_M + _B(_M, x, x)
@@ -144,5 +146,5 @@ prop24 = Claim(
     [*BIAS_RATES, Rate(Q, "Theta", TWO_CASES, T, where=EVERY_REGIME, derived=derived("Q"), report={}, label="Eq. 41")],
     hypotheses=SOURCE_CAPACITY,
     rests_on=["transfer/lem8", "transfer/lem11", "transfer/lem19", "transfer/eq43", "transfer/eq44", "transfer/eq45"],
-    derivations=[mellin.tuned_asymptotics],
+    derivations=[mellin.bias_asymptotics],
 )

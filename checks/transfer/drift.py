@@ -4,9 +4,10 @@ from functools import lru_cache
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Law, RandomRate, Rate, Widening, quantity
+from bigtheta.checks import Claim, Correction, Law, RandomRate, Rate, Widening
 from bigtheta.checks.domain import Where
 from bigtheta.checks.transfer.cases import EACH_REGIME, SOURCE_CAPACITY, cut
+from bigtheta.checks.transfer.notation import quantity
 from bigtheta.checks.transfer.quantities import H, L, L_opt, Q, edge_gap, eta_opt, kappa, model, rho, sigma_eta
 from bigtheta.numeric.transfer import handover
 from bigtheta.symbolic.transfer.symbols import T, alpha, beta, n

@@ -4,8 +4,9 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Identity, Widening, quantity
+from bigtheta.checks import Claim, Identity, Widening
 from bigtheta.checks.domain import Where
+from bigtheta.checks.transfer.notation import quantity
 from bigtheta.checks.transfer.quantities import d
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.transfer.descent import Sketch, generic_sketch

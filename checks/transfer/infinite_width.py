@@ -2,8 +2,9 @@
 
 import sympy as sp
 
-from bigtheta.checks import POWER, Claim, Correction, Identity, Inequality, Rate, formula
+from bigtheta.checks import POWER, Claim, Correction, Identity, Inequality, Rate
 from bigtheta.checks.transfer.cases import EVERY_REGIME, SOURCE_CAPACITY, power_laws
+from bigtheta.checks.transfer.notation import formula
 from bigtheta.checks.transfer.quantities import L_opt, W, derived, edge_gap, eta_enclosed, m, model, rho, top_mode, u
 from bigtheta.symbolic.transfer import mellin
 from bigtheta.symbolic.transfer.symbols import T, alpha, beta, eta

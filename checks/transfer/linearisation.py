@@ -8,8 +8,9 @@ from functools import cache
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Identity, Series, Widening, formula, quantity
+from bigtheta.checks import Claim, Identity, Series, Widening
 from bigtheta.checks.domain import Where
+from bigtheta.checks.transfer.notation import formula, quantity
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.transfer import linearisation
 from bigtheta.symbolic.transfer.derivatives import derivatives

@@ -6,7 +6,7 @@ from typing import Any
 
 import sympy as sp
 
-from bigtheta.checks import formula, quantity
+from bigtheta.checks.transfer.notation import formula, quantity
 from bigtheta.numeric.brackets.eta import eta_bracket
 from bigtheta.numeric.transfer.draws import Draws
 from bigtheta.numeric.transfer.power_law import PowerLaw

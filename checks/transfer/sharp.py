@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Inequality, Rate, formula
+from bigtheta.checks import Claim, Inequality, Rate
 from bigtheta.checks.domain import Where
 from bigtheta.checks.forms import Part
 from bigtheta.checks.transfer.cases import (
@@ -18,10 +18,11 @@ from bigtheta.checks.transfer.cases import (
     SOURCE_CAPACITY,
     power_laws,
 )
+from bigtheta.checks.transfer.notation import formula
 from bigtheta.checks.transfer.quantities import H, L_opt, Q, derived, edge_gap, kappa, rho, s, sigma_eta
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.derivation import Derivation
-from bigtheta.symbolic.transfer.mellin import tuned_asymptotics
+from bigtheta.symbolic.transfer.mellin import bias_asymptotics, tuned_asymptotics
 from bigtheta.symbolic.transfer.spread import fluctuation_asymptotics, rate_variance_asymptotics
 from bigtheta.symbolic.transfer.symbols import T, alpha, beta
 
@@ -90,7 +91,7 @@ SHARP = [
             _leads(Q, _Q_tail, BETA_ABOVE_TWO_ALPHA, derived("Q"), "β > 2α"),
         ],
         "prop24",
-        tuned_asymptotics,
+        bias_asymptotics,
     ),
     _sharp(
         "fluctuation_rough",

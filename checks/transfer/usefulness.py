@@ -9,12 +9,13 @@ from typing import Literal
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Inequality, Rate, Widening, formula
+from bigtheta.checks import Claim, Correction, Inequality, Rate, Widening
 from bigtheta.checks.domain import Where
 from bigtheta.checks.forms import Part
 from bigtheta.checks.transfer.cases import SOURCE_CAPACITY
 from bigtheta.checks.transfer.drift import DRIFT_ADDED, price_of_drift
 from bigtheta.checks.transfer.growing_horizon import chi
+from bigtheta.checks.transfer.notation import formula
 from bigtheta.checks.transfer.quantities import H, kappa, model, power_law, sigma_eta
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.transfer.symbols import T, alpha, beta, rho

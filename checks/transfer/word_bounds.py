@@ -6,9 +6,10 @@ therefore checked apart, exactly and for every spectrum.
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Identity, Inequality, Widening, quantity
+from bigtheta.checks import Claim, Identity, Inequality, Widening
 from bigtheta.checks.domain import Where
 from bigtheta.checks.transfer.cases import SOURCE_CAPACITY
+from bigtheta.checks.transfer.notation import quantity
 from bigtheta.checks.transfer.word_quantities import (
     EIGENVALUES,
     TARGET,
@@ -74,7 +75,7 @@ lem20 = Claim(
         Inequality(largest_word, "<=", C_WORD**q, where=_products([(gaps,) for gaps in _WORDS]), label="Eq. 33"),
         Inequality(largest_word, "<=", C_WORD ** (2 * q), where=_products([*_PAIRS]), label="Eq. 34"),
     ],
-    hypotheses=f"{SOURCE_CAPACITY}; C = 2 tr Σ, from the proof; largest_word is the most that |mean|/m(i) can be",
+    hypotheses=f"{SOURCE_CAPACITY}; C = 2 tr Σ, from the proof",
     rests_on=["transfer/eq35", "transfer/eq36"],
 )
 

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 import sympy as sp
 
-from bigtheta.checks import Claim, Correction, Identity, Widening, quantity
+from bigtheta.checks import Claim, Correction, Identity, Widening
 from bigtheta.checks.domain import Where
 from bigtheta.checks.forms import Part
+from bigtheta.checks.transfer.notation import quantity
 from bigtheta.checks.transfer.word_quantities import (
     EIGENVALUES,
     TARGET,
@@ -63,7 +64,7 @@ lem18 = Claim(
     "transfer/lem18",
     "Two fluctuations around H pair in two ways",
     _gaussian_identity(H, _ANY),
-    hypotheses="z ~ N(0, Σ), Y = z ⊗ z − Σ, and H is any bounded operator; mean_EHE = E[E_n H E_n], and E_1 = Y",
+    hypotheses="z ~ N(0, Σ), Y = z ⊗ z − Σ, and H is any bounded operator; E_1 = Y",
     correction=Correction(
         "H must be self-adjoint; otherwise the first term is Σ Hᵀ Σ. With Σ = I in two dimensions and H = e₁ ⊗ e₂, "
         "entry (1, 2) of YHY is (z₁² − 1)(z₂² − 1), whose mean is 0, and the formula gives 1. The paper uses the lemma "

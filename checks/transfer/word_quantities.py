@@ -10,10 +10,11 @@ from typing import Any
 import sympy as sp
 from flint import arb
 
-from bigtheta.checks import Widening, quantity
+from bigtheta.checks import Widening
 from bigtheta.checks.domain import Where
 from bigtheta.checks.evaluation import Ball
 from bigtheta.checks.quantity import Quantity
+from bigtheta.checks.transfer.notation import quantity
 from bigtheta.numeric.brackets.balls import ball, midpoint, precision
 from bigtheta.numeric.brackets.eta import eta_bracket
 from bigtheta.symbolic.algebra.ratio import Expr, Polynomial
@@ -26,7 +27,7 @@ q = sp.Symbol("q", positive=True, integer=True)
 exponents = sp.Symbol("exponents")
 """The powers of D in a product of words: one tuple (a₀, …, a_q) for each word."""
 
-MOMENTS = "chain(k, j, η) = ⟨b, Σ^k D^j b⟩ and loop(k, j, η) = tr Σ^k D^j, in μ_k = ⟨b, Σ^k b⟩ and τ_k = tr Σ^k"
+MOMENTS = "D = I − ηΣ, and both sides are written in μ_k = ⟨b, Σ^k b⟩ and τ_k = tr Σ^k"
 WHOLE_SPECTRA: Where = {(alpha, beta): Widening([(2, "1.25"), ("1.5", 4)], [(2, 3), ("1.1", "1.05")])}
 EIGENVALUES, TARGET = sp.symbols("lambda_1:3", positive=True), sp.symbols("b_1:3", real=True)
 """Any Σ and b in two dimensions."""

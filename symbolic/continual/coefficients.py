@@ -7,7 +7,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.prover import POSITIVE, signs
 from bigtheta.symbolic.algebra.ratio import lowest_terms
 from bigtheta.symbolic.continual.symbols import ASPECT, alpha, ell, vx
-from bigtheta.symbolic.derivation import Derivation, Step
+from bigtheta.symbolic.derivation import Derivation, Given, Named, Step
 
 
 @cache
@@ -30,17 +30,49 @@ def coefficients() -> Derivation:
     a = (-(linear - ell) + lowest_terms(D**2 - ell * D * D.diff(ell)) / D) / 2
     c = slope / vx
     P = ell / (mu + ell)
+    named_a, named_b, named_D, named_P = Named("a", a), Named("b", b), Named("D", D), Named("P", P)
+    named_m, named_z = Named("m", m), Named("z", z)
+    denominator = 1 - 1 / alpha - named_z - named_z * named_m / alpha
     steps = (
+        Given("The Marchenko-Pastur equation, which we cite, fixes m.", named_m, 1 / denominator),
         Step(
-            "P is −z times the resolvent at z = −l/α, so b = −z m(z), and the equation for m becomes a quadratic in b.",
-            ell * equation,
-            quadratic.as_expr(),
+            "P is −z times the resolvent at z = −l/α, so b = −z m. Put m = αb/l in the equation: this quadratic is 0.",
+            ell * (named_m * denominator - 1),
+            x**2 + linear * x + constant,
         ),
-        Step("With D the root of its discriminant, this solves it.", quadratic.as_expr().subs(x, b), sp.S.Zero, ASPECT),
-        Step("It is the positive root, as P is positive definite.", b, sp.S.Zero, ASPECT, ">"),
-        Step("On an eigenvalue μ of XᵀX/(d v_x), P is l/(μ + l), and P² = P − l ∂P/∂l.", P**2, P - ell * P.diff(ell)),
-        Step("So a = b − l b′.", a, b - ell * b.diff(ell), ASPECT),
-        Step("The noise enters through P μ P/l², which is ∂P/∂l.", P * mu * P / ell**2, P.diff(ell)),
-        Step("So c = b′/v_x.", c, b.diff(ell) / vx, ASPECT),
+        Step("Call its discriminant D².", named_D**2, (ell + 1 + alpha) ** 2 - 4 * alpha, via=(linear**2 + 4 * ell,)),
+        Step("The larger root of the quadratic is b.", named_b, (named_D - linear) / 2, ASPECT),
+        Step("Indeed it solves the quadratic.", named_b**2 + linear * named_b + constant, sp.S.Zero, ASPECT),
+        Step("And it is positive, as P is. The other root is −l/b.", named_b, sp.S.Zero, ASPECT, ">"),
+        Step(
+            "On an eigenvector of XᵀX/(d v_x) with eigenvalue μ, P is l/(μ + l). Its square comes from its derivative.",
+            named_P**2,
+            named_P - ell * sp.Derivative(named_P, ell),
+            via=(P**2,),
+        ),
+        Step(
+            "Average over the eigenvalues. D has the derivative (l + 1 + α)/D.",
+            named_a,
+            (1 - alpha + (ell * (1 + alpha) + (1 - alpha) ** 2) / named_D) / 2,
+            ASPECT,
+            via=(named_b - ell * sp.Derivative(named_b, ell),),
+        ),
+        Step(
+            "Label noise z adds P Xᵀz/(λd) to the iterate. On that eigenvector its variance is v_z/(d v_x) times this.",
+            named_P**2 * mu / ell**2,
+            sp.Derivative(named_P, ell),
+        ),
+        Step(
+            "Sum over the d eigenvalues, and divide by v_z.",
+            Named("c", c),
+            (ell + 1 + alpha - named_D) / (2 * vx * named_D),
+            ASPECT,
+            via=(sp.Derivative(named_b, ell) / vx,),
+        ),
     )
-    return Derivation("The coefficients a, b, c and D", steps, {"a": a, "b": b, "c": c, "D": D})
+    setting = (
+        "A task multiplies the error by P = λd (XᵀX + λd I)⁻¹. We want E[P] = bI, E[P²] = aI, and the squared error "
+        "v_z c that label noise adds, in terms of l = λ/v_x. All follow from m, the mean eigenvalue of the resolvent "
+        "(XᵀX/(n v_x) − zI)⁻¹."
+    )
+    return Derivation("The coefficients a, b, c and D", steps, {"a": a, "b": b, "c": c, "D": D}, setting)

@@ -8,8 +8,8 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.algebra.series import Expansion, expand
 from bigtheta.symbolic.continual.coefficients import coefficients
-from bigtheta.symbolic.continual.symbols import ASPECT, OVERPARAMETERISED, T, alpha, ell
-from bigtheta.symbolic.derivation import Derivation, Step
+from bigtheta.symbolic.continual.symbols import ASPECT, OVERPARAMETERISED, T, alpha, ell, vx
+from bigtheta.symbolic.derivation import Derivation, Named, Step, unnamed
 
 QUANTITIES: dict[str, Callable[[Derivation], Expr]] = {
     "a": lambda known: known["a"],
@@ -40,24 +40,47 @@ def expansion(name: str, order: int, *, at: Expr = sp.oo, aspect: Expr | None = 
 def laurent_expansions() -> Derivation:
     """Each of `QUANTITIES` through l^−3, confirmed by the fixed-point equation for 1 − b."""
     known = coefficients()
-    u = sp.Symbol("u", positive=True)
-    below = {**ASPECT, u: sp.Interval.open(0, alpha)}
-    strength = (1 - u) * (alpha - u) / u
-    rational = {"b": 1 - u, "D": alpha / u - u, "a": alpha * (1 - u) ** 2 / (alpha - u**2)}
-    steps = [
-        Step(f"With u = 1 − b, l = (1 − u)(α − u)/u and {name} is rational.", known[name].subs(ell, strength), f, below)
-        for name, f in rational.items()
-    ]
-    results = {name: expansion(name, 3).as_expr() for name in QUANTITIES}
-    first_terms = 1 - results["b"]
-    iterated = (alpha - (1 + alpha) * first_terms + first_terms**2) / ell
-    steps.append(
+    a, b, c, D = (Named(name, known[name]) for name in "abcD")
+    s, u = Named("s", ell + 1 + alpha), Named("u", 1 - known["b"])
+    t = sp.Symbol("t", positive=True)
+
+    def expanded(why: str, lhs: Expr, order: int, *via: Expr, x: Expr = ell) -> Step:
+        found = expand(unnamed(lhs), x, at=sp.oo if x == ell else 0, order=order, ranges=ASPECT)
+        terms = sp.Add(*(sp.factor(coefficient) * x**power for power, coefficient in found.terms))
+        return Step(why, lhs, terms, ASPECT, via=via, remainder=x**found.remainder)
+
+    steps = (
+        expanded("Everything comes from the binomial series of one square root.", sp.sqrt(1 - t), 2, x=t),
         Step(
-            "u = (α − (1 + α) u + u²)/l, so each pass through this map fixes one more power of 1/l.",
-            first_terms,
-            expand(iterated, ell, at=sp.oo, order=3).as_expr(),
-        )
+            "With s = l + 1 + α, D² is s² − 4α. Take t = 4α/s². This is Lemma D.21.",
+            D,
+            s - 2 * alpha / s,
+            ASPECT,
+            via=(s * sp.sqrt(1 - 4 * alpha / s**2),),
+            remainder=ell**-3,
+        ),
+        expanded("To turn powers of s into powers of l, use the geometric series.", 1 / s, 3),
+        expanded("Put that in, and keep the next term of the root too, which is −2α²/s³.", D, 3),
+        expanded("In b the terms that grow cancel.", b, 3, (D + 1 - alpha - ell) / 2),
+        expanded(
+            "The series converges for large l, so it may be differentiated term by term. In a, the coefficient of "
+            "l^−k is k + 1 times that in b.",
+            a,
+            3,
+            b - ell * sp.Derivative(b, ell),
+        ),
+        expanded("The same derivative gives c, which starts at l^−2.", c, 4, sp.Derivative(b, ell) / vx),
+        expanded("Divide the series of 1 − b by that of 1 − a. The factors α/l cancel.", (1 - b) / (1 - a), 2),
+        expanded("For a fixed T, raise the series of a by the binomial theorem.", a**T, 2),
+        expanded("Likewise for b.", b**T, 2),
+        Step(
+            "A second route confirms the series: for u = 1 − b the quadratic reads as follows. Start from u = 0, and "
+            "each pass through the right side fixes one more power of 1/l.",
+            u,
+            (alpha - (1 + alpha) * u + u**2) / ell,
+            ASPECT,
+        ),
     )
-    slope = results["b"].diff(ell)
-    steps.append(Step("a = b − l b′, term by term.", results["a"], results["b"] - ell * slope))
-    return Derivation("Laurent expansions at large λ", tuple(steps), results)
+    results = {name: expansion(name, 3).as_expr() for name in QUANTITIES}
+    setting = "Strong regularization means l = λ/v_x → ∞, with α fixed. We expand D, and read b, a and c from it."
+    return Derivation("Laurent expansions at large λ", steps, results, setting, (coefficients,))

@@ -8,8 +8,9 @@ from bigtheta.symbolic.algebra.ratio import Expr, lowest_terms
 from bigtheta.symbolic.algebra.series import expand
 from bigtheta.symbolic.continual import risk as iid
 from bigtheta.symbolic.continual.coefficients import coefficients
+from bigtheta.symbolic.continual.expansions import laurent_expansions
 from bigtheta.symbolic.continual.symbols import ASPECT, S, T, W, alpha, ell, vx, vz
-from bigtheta.symbolic.derivation import Derivation, Step
+from bigtheta.symbolic.derivation import Derivation, Named, Step
 
 _A, _B = sp.symbols("A B", positive=True)
 """a^T and b^T."""
@@ -31,12 +32,24 @@ def risk_slope() -> Derivation:
     slope = lasting + with_a * a**T + with_b * b**T
     pull = T * a**T * a.diff(ell) / a
     balance = -slope.xreplace({W: 0}) / pull
+    named_a, named_b = Named("a", a), Named("b", b)
+    derivative = sp.Derivative(Named(r"\mathbb{E}[G_{T}]", iid.iid_risk()["risk"].xreplace(values)), ell)
     steps = (
-        Step("The risk is linear in a^T and b^T.", iid.iid_risk()["risk"].xreplace(values).diff(ell), slope, ASPECT),
-        Step("The signal enters only through W a^T.", slope, pull * (W - balance), ASPECT),
+        Step(
+            "The risk is linear in a^T and b^T. So is its slope, with coefficients g that hold no power T.",
+            derivative,
+            Named("g_{0}", lasting) + Named("g_{a}", with_a) * named_a**T + Named("g_{b}", with_b) * named_b**T,
+            ASPECT,
+        ),
+        Step(
+            "The signal enters only through W a^T. So the slope is linear in W, and vanishes at one value of it.",
+            Named(r"\frac{\partial \mathbb{E}[G_{T}]}{\partial l}", slope),
+            sp.Derivative(named_a**T, ell) * (W - Named(r"W_{\mathrm{stationary}}", balance)),
+            ASPECT,
+        ),
     )
     results = {"lasting": lasting, "with_a": with_a, "with_b": with_b, "balance": balance}
-    return Derivation("The slope of the risk", steps, results)
+    return Derivation("The slope of the risk", steps, results, needs=(iid.iid_risk,))
 
 
 @cache
@@ -62,32 +75,41 @@ def optimal_strength() -> Derivation:
     shift = -2 * second / sp.sqrt(square * T)
     strength = decay * T / q
     signal = {**ASPECT, W: sp.Interval.open(0, sp.oo)}
+    log_a, log_b = (sp.log(Named(name, known[name])) for name in "ab")
+    root = sp.Symbol("y", positive=True)
+    named_K, first = Named("K", noise), Named("y_{0}", sp.sqrt(square))
     steps = (
+        Step("Take the logarithm of the series of a.", log_a, -decay / ell + bend / ell**2, ASPECT, remainder=ell**-3),
         Step(
-            "log a = −2α/l + O(l⁻²) and log b is half of that. So with q = 2αT/l and y = exp(−q/2), a^T ≈ y² and "
-            "b^T ≈ y.",
-            decay,
-            2 * _coefficient(known["b"].diff(ell) / known["b"], 2),
+            "That of b starts with half as much. So with y = exp(−αT/l), a^T ≈ y² and b^T ≈ y.",
+            log_b,
+            -decay / (2 * ell),
+            ASPECT,
             formal=True,
+            remainder=ell**-2,
+        ),
+        Step("One combination of the two noises matters.", named_K, vz / vx + S * (1 + alpha)),
+        Step(
+            "Each coefficient of the slope starts at l^−2. Keep that term of each.",
+            Named(r"l^{2} \frac{\partial \mathbb{E}[G_{T}]}{\partial l}", with_a * root**2 + with_b * root + lasting),
+            (2 * alpha * T * W + named_K / 2) * root**2 + 2 * alpha * S * root - named_K / 2,
+            relation="≈",
         ),
         Step(
-            "With K = v_z/v_x + S(1 + α), l² times the slope tends to (2αTW + K/2) y² + 2αS y − K/2.",
-            with_a * y**2 + with_b * y + lasting,
-            (2 * alpha * T * W + noise / 2) * y**2 + 2 * alpha * S * y - (vz / vx + S * (1 + alpha)) / 2,
-            formal=True,
-        ),
-        Step(
-            "Drop K/2 beside 2αTW, and put y = y₀/√T + y₁/T. The first two orders fix y₀ and y₁, and so q = −2 log y.",
-            (equation.coeff(t, 0) + equation.coeff(t, -1) / t).subs({y0: sp.sqrt(square), y1: second}),
-            sp.S.Zero,
+            "Set it to 0, drop K/2 beside 2αTW, and put y = y₀/√T + y₁/T. The first order fixes y₀.",
+            2 * alpha * W * first**2,
+            K / 2,
             signal,
             formal=True,
         ),
+        Step("The second order fixes y₁.", Named("y_{1}", second), -S / (2 * W), signal, formal=True),
         Step(
-            "If S = 0, then y₁ = 0, and q moves by the next term of T log a, which is α(3 + α) T/l².",
-            bend,
-            alpha * (3 + alpha),
-            formal=True,
+            "Solve y = y₀/√T for l, and multiply by v_x. The term y₁/T moves this by a relative 1/(√T log T). If S = 0 "
+            "it is absent, and the second term of log a gives the error.",
+            Named(r"\lambda^{*}", vx * strength),
+            2 * alpha * vx * T / sp.log(4 * alpha * T * W / K),
+            signal,
+            "~",
         ),
     )
     distance = iid.iid_risk()["distance"].xreplace({iid.a: known["a"], iid.b: known["b"], iid.c: known["c"]})
@@ -98,7 +120,9 @@ def optimal_strength() -> Derivation:
         "excess": _coefficient(distance, 1) / strength,
         "floor": W * sp.exp(-decay * T / ell),
     }
-    return Derivation("The optimal strength", steps, {name: x.xreplace({K: noise}) for name, x in results.items()})
+    results = {name: x.xreplace({K: noise}) for name, x in results.items()}
+    setting = "We look for the zero of the slope where T and l are both large, and T/l² is small."
+    return Derivation("The optimal strength", steps, results, setting, (laurent_expansions, risk_slope))
 
 
 def _coefficient(expr: Expr, order: int) -> Expr:

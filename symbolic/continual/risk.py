@@ -8,7 +8,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, lowest_terms
 from bigtheta.symbolic.algebra.sums import closed_sum, summed
 from bigtheta.symbolic.continual.symbols import S, T, W, vz
-from bigtheta.symbolic.derivation import Derivation, Step
+from bigtheta.symbolic.derivation import Derivation, Named, Step
 
 a, b, c = sp.symbols("a b c", positive=True)
 """The coefficients as free symbols: nothing here uses their values, so it holds at finite n and d too."""
@@ -17,6 +17,7 @@ Gram = Callable[[Expr, Expr], Expr]
 """(i, j) ↦ E⟨w_i*, w_j*⟩, where w_0* is the starting point."""
 
 _i, _j = sp.symbols("i j", positive=True, integer=True)
+_TERMS = ("var", "int", "corr")
 _CONTRACTIONS = {a: sp.Interval.open(0, 1), b: sp.Interval.open(0, 1)}
 
 
@@ -73,29 +74,63 @@ def iid_risk() -> Derivation:
     seen = sp.factor(lowest_terms(linear.subs(A, 0) - limit).subs({B: b**T, e: 1 / T}))
     risk = limit + transient + seen
 
+    def product(first: str, second: str, value: Expr) -> Expr:
+        return Named(rf"\mathbb{{E}}\langle \delta_{{{first}}}, \delta_{{{second}}}\rangle", value)
+
+    terms = [
+        Named(f"G_{{\\mathrm{{{name}}}}}", x)
+        for name, x in zip(_TERMS, (variability, interaction, correlations), strict=True)
+    ]
+    distance = Named(r"r_{\infty}", limit - S)
     steps = (
-        Step("Two steps between teachers that share none are uncorrelated.", _steps(iid_gram, i, i + gap + 2), 0),
-        Step("A step after the first has the variance of two teachers.", diagonal, 2 * S),
-        Step("Neighbouring steps share one teacher, with opposite signs.", neighbour, -S),
+        Step(
+            "Two steps that share no teacher are uncorrelated.", product("i", "j", _steps(iid_gram, i, i + gap + 2)), 0
+        ),
+        Step("A step after the first has the variance of two teachers.", product("i", "i", diagonal), 2 * S),
+        Step("Neighbouring steps share one teacher, with opposite signs.", product("i-1", "i", neighbour), -S),
+        Step("The first step leaves from zero.", product("1", "1", _steps(iid_gram, one, one)), W + S),
         Step(
             "So the double sum of Theorem 3 keeps its diagonal and the band beside it: a geometric sum.",
-            sp.Sum(band, (_i, 2, T)),
-            2 * S * (1 - b) * (a - a**T) / (1 - a),
+            terms[2],
+            a**T * (W + S) + 2 * S * (1 - b) * (a - a**T) / (1 - a),
             _CONTRACTIONS,
+            via=(a**T * (W + S) + sp.Sum(sp.factor_terms(band), (_i, 2, T)),),
         ),
-        Step("Add the four terms, and sort them by how they depend on T.", total, risk, _CONTRACTIONS),
+        Step("Each earlier teacher is at a mean squared distance 2S from the last.", terms[0], 2 * S * (T - 1) / T),
+        Step(
+            "In the interaction the last teacher meets only the last step. The average teacher meets only the first, "
+            "as it has the same inner product with every teacher.",
+            terms[1],
+            -2 * b * S + 2 * S * b**T / T,
+        ),
+        Step(
+            "Add the label noise and these three, and sort them by how they depend on T.",
+            Named(r"\mathbb{E}[G_{T}]", total),
+            risk,
+            _CONTRACTIONS,
+            via=(vz * c * (1 - a**T) / (1 - a) + sp.Add(*terms),),
+        ),
         *(
-            Step(f"Theorem 3 written out for T = {t} agrees.", summed(theorem3(iid_gram, t)), risk.subs(T, t))
+            Step(
+                f"Theorem 3 written out for T = {t} agrees.",
+                Named(rf"G_{{{t}}}^{{\mathrm{{thm}}}}", summed(theorem3(iid_gram, t))),
+                Named(rf"\mathbb{{E}}[G_{{{t}}}]", risk.subs(T, t)),
+            )
             for t in map(sp.Integer, (1, 2, 3))
         ),
         Step(
-            "A teacher that is long forgotten lies S further from w_T than their mean does. What is left is the fixed "
-            "point of r ← a r + (1 − 2b + a) S + v_z c, the recursion for E‖w_t − w*‖².",
-            a * (limit - S) + (1 - 2 * b + a) * S + vz * c,
-            limit - S,
+            "A teacher that is long forgotten lies S further from w_T than their mean does. So the limit of the risk "
+            "less S must be the fixed point of the recursion for E‖w_t − w*‖², and it is.",
+            distance,
+            a * distance + (1 - 2 * b + a) * S + vz * c,
         ),
     )
-    return Derivation("The risk under i.i.d. teachers", steps, {"risk": risk, "limit": limit, "distance": limit - S})
+    setting = (
+        "Theorem 3 writes the risk as label noise plus three terms in the steps δ_i = w_{i−1}* − w_i* between "
+        "teachers: their variability, an interaction, and a double sum of correlations. We take the mean of each."
+    )
+    results = {"risk": risk, "limit": limit, "distance": limit - S}
+    return Derivation("The risk under i.i.d. teachers", steps, results, setting)
 
 
 def _with_step(gram: Gram, k: Expr, i: Expr) -> Expr:

@@ -6,7 +6,7 @@ import sympy as sp
 
 from bigtheta.symbolic.continual.risk import a, b, c, iid_gram, iid_risk, recursion
 from bigtheta.symbolic.continual.symbols import S, T, W, vz
-from bigtheta.symbolic.derivation import Derivation, Step
+from bigtheta.symbolic.derivation import Derivation, Given, Named, Step
 
 i = sp.Symbol("i", positive=True, integer=True)
 """The task on which w_T is scored, from 1 to T."""
@@ -23,19 +23,36 @@ def task_loss() -> Derivation:
     distance = a**T * W + added * (1 - a**T) / (1 - a)
     overlap = (1 - b) * b ** (T - i) * S
     loss = distance - 2 * overlap + S
+    r, o = Named("r_{T}", distance), Named("o_{T}", overlap)
     steps = (
-        Step("E‖w_T − w*‖² starts at W.", distance.subs(T, 0), W),
-        Step("Each task shrinks it by a, and adds its own variance.", distance.subs(T, T + 1), a * distance + added),
-        Step("ξ_i enters through 1 − P, and each later task keeps a share b.", overlap.subs(T, T + 1), b * overlap),
+        Step(
+            "The three terms are uncorrelated. So a task shrinks r_T = E‖w_T − w*‖² by a, and adds its own variance.",
+            Named("r_{T+1}", distance.subs(T, T + 1)),
+            a * r + added,
+        ),
+        Step("It starts at W.", Named("r_{0}", distance.subs(T, 0)), W),
+        Step("The solution of that recursion is a geometric sum.", r, distance),
+        Step(
+            "Let o_T = E⟨w_T − w*, ξ_i⟩. ξ_i enters through I − P, and each later task keeps a share b of it.",
+            Named("o_{T+1}", overlap.subs(T, T + 1)),
+            b * overlap,
+            via=(b * o,),
+        ),
+        Given("Expand the square of (w_T − w*) − ξ_i.", Named(r"\mathbb{E}[\mathcal{L}_{i}(w_{T})]"), r - 2 * o + S),
         *(
-            Step(f"Scheme 1 unrolled agrees at T = 3, i = {k}.", recursion(iid_gram, 3, k), loss.subs({T: 3, i: k}))
+            Step(
+                f"Scheme 1 unrolled agrees at T = 3, i = {k}.",
+                Named(rf"\mathbb{{E}}[\mathcal{{L}}_{{{k}}}(w_{{3}})]", recursion(iid_gram, 3, k)),
+                Named("r_{3}", distance.subs(T, 3)) + (S - 2 * overlap).subs({T: 3, i: k}),
+            )
             for k in map(sp.Integer, (1, 2, 3))
         ),
         Step(
             "The average over the tasks is the risk that Theorem 3 gives.",
-            distance + S - 2 * sp.Sum(overlap, (i, 1, T)) / T,
-            iid_risk()["risk"],
+            r + S - 2 * sp.Sum(overlap, (i, 1, T)) / T,
+            Named(r"\mathbb{E}[G_{T}]", iid_risk()["risk"]),
         ),
     )
+    setting = "With w_t* = w* + ξ_t, Scheme 1 reads w_t − w* = P (w_{t−1} − w*) + (I − P) ξ_t + noise."
     limit = loss.xreplace({a**T: 0, b ** (T - i): 0})
-    return Derivation("The loss on one task", steps, {"loss": loss, "limit": limit})
+    return Derivation("The loss on one task", steps, {"loss": loss, "limit": limit}, setting)

@@ -6,9 +6,9 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.algebra.sums import summed
-from bigtheta.symbolic.derivation import Derivation, Step
-from bigtheta.symbolic.transfer.kernels import kernel
-from bigtheta.symbolic.transfer.symbols import M, T, n, x, y
+from bigtheta.symbolic.derivation import Derivation, Given, Named, Step
+from bigtheta.symbolic.transfer.kernels import SUMS, kernel, kernels
+from bigtheta.symbolic.transfer.symbols import M, T, eta, n, x, y
 from bigtheta.symbolic.transfer.wick import Wick
 
 chain, loop = sp.Function("chain", real=True), sp.Function("loop", real=True)
@@ -28,14 +28,71 @@ def bias_coefficient() -> Derivation:
 
     untraced, traced = over_words(y ** (left + middle + right)), over_words(y ** (left + right) * x**middle)
     single, double = sp.factor(summed(untraced)), kernel("B", M, x, y)
+    word = r"\langle b, D^{{{}}} E D^{{{}}} E D^{{{}}} b\rangle"
+    general = Named(rf"\mathbb{{E}}{word.format(*'ahc')}")
+    sandwich = Named(r"\Sigma H \Sigma") + Named(r"\mathrm{tr}(\Sigma H) \Sigma")
+    j, k = sp.symbols("j k", positive=True, integer=True)
+    lam_j, r_j, lam_k, r_k, b_k = (
+        Named(f"{tex}_{{{index}}}", sp.Function(name, real=True)(index))
+        for name, tex, index in (
+            ("l", r"\lambda", j),
+            ("r", "r", j),
+            ("l", r"\lambda", k),
+            ("r", "r", k),
+            ("b", "b", k),
+        )
+    )
+    modes = Named("d", 2)
+
+    def over_modes(straight: Expr, closed: Expr) -> Expr:
+        return sp.Sum(lam_k**2 * b_k**2 * straight, (k, 1, modes)) + sp.Sum(
+            lam_j * lam_k * b_k**2 * closed, (k, 1, modes), (j, 1, modes)
+        )
+
+    at, c = {x: r_j, y: r_k}, Named("c", right)
     steps = (
-        Step(
-            "Two copies of E pair in two ways: straight through, or closing what lies between them into a trace.",
-            n * _WICK.moment((1, 2, 4)),
-            chain(2, 7) + loop(1, 2) * chain(1, 5),
+        Given(
+            "Words with one E have mean 0, and those with three or more are O(1/n²). So the bias is half the mean of "
+            "the words with two, in which the other M = 2T − 2 letters are D. That mean defines Q_T.",
+            eta**2 * Named("Q_{T}") / n,
+            eta**2 * Named(r"\sum_{a+h+c=M}" + f" {general}"),
         ),
-        Step("Straight through, every word with M = 2T − 2 letters D gives the same term.", untraced, single),
-        Step("With a trace, the middle letters take their own eigenvalue, and the sum is B_M.", traced, double),
+        Given(
+            "By Wick's theorem, two copies of E around a symmetric H pair in two ways: straight through, or closing H "
+            "into a trace. This is Lemma 18.",
+            n * Named(r"\mathbb{E}[E H E]"),
+            sandwich,
+        ),
+        Step(
+            "For example, summing every pairing of one word gives just those two terms.",
+            n * Named(rf"\mathbb{{E}}{word.format(1, 2, 4)}", _WICK.moment((1, 2, 4))),
+            Named(r"\langle b, \Sigma^{2} D^{7} b\rangle", chain(2, 7))
+            + Named(r"\mathrm{tr}(\Sigma D^{2}) \langle b, \Sigma D^{5} b\rangle", loop(1, 2) * chain(1, 5)),
+        ),
+        Given(
+            "Take H = D^h, and write both terms in the eigenbasis of Σ, where D has the eigenvalues r_k = 1 − ηλ_k.",
+            n * general,
+            over_modes(r_k**M, r_j**middle * r_k ** (left + c)),
+        ),
+        Step(
+            "Now sum over the words, with y = r_k. Straight through, every word gives the same term.", untraced, single
+        ),
+        Step(
+            "With a trace, the middle letters take their own eigenvalue x = r_j. For i = a + c outer letters there are "
+            "i + 1 words, so the sum is B_M.",
+            traced,
+            Named(r"\mathcal{B}_{M}(x,y)", double),
+            via=(SUMS["B"],),
+        ),
+        Step(
+            "Add the two, for d modes. This is Eq. 44, where d = ∞. It is proved at d = 2, with each kind of pair.",
+            Named("Q_{T}", over_modes(untraced.xreplace(at), traced.xreplace(at))),
+            over_modes(single.xreplace(at), Named(r"\mathcal{B}_{M}(r_{j},r_{k})", SUMS["B"].xreplace(at))),
+        ),
     )
     results = {"single": single.subs(M, 2 * T - 2), "double": double.subs(M, 2 * T - 2)}
-    return Derivation("Q_T from the Wick identity", steps, results)
+    setting = (
+        "Write A_n = Σ + E and D = I − ηΣ. Twice the loss at width n is ⟨b, (D − ηE)^2T b⟩. Multiplied out, it is a "
+        "sum over words of 2T letters D or −ηE, and the word with no E is twice the loss at infinite width."
+    )
+    return Derivation("Q_T from the Wick identity", steps, results, setting, (kernels,))

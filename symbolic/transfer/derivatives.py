@@ -5,8 +5,8 @@ from functools import cache
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
-from bigtheta.symbolic.derivation import Derivation, Step
-from bigtheta.symbolic.transfer.kernels import kernel
+from bigtheta.symbolic.derivation import Derivation, Given, Named, Step
+from bigtheta.symbolic.transfer.kernels import kernel, kernels
 from bigtheta.symbolic.transfer.symbols import T, eta, lam_i, lam_j
 
 
@@ -32,25 +32,50 @@ def derivatives() -> Derivation:
 
     b_i, b_j, t, e = sp.symbols("b_i b_j t e", real=True)
     moved = sp.Matrix([[lam_i + e, t], [t, lam_j]])
-    steps = []
-    for horizon in (1, 2):
-        loss = exact_loss(moved, sp.Matrix([b_i, b_j]), eta, horizon)
-        for name, function in (("Q_L", loss), ("Q_F", -loss.diff(eta) / horizon)):
-            for suffix, entry, weight in (("", t, 2 * b_i * b_j), ("_diagonal", e, b_i**2)):
-                steps.append(
-                    Step(
-                        f"At T = {horizon}, moving one entry of a 2 × 2 covariance gives {name + suffix}.",
-                        function.diff(entry).subs({t: 0, e: 0}),
-                        weight * results[name + suffix].subs(T, horizon),
-                    )
-                )
+    named = {name: Named(f"(Q_{{{name[-1]}}})_{{ij}}", results[name]) for name in ("Q_L", "Q_F")}
+    Phi = Named(r"\Phi_{2T-1}(r_{i},r_{j})", kernel("Phi", 2 * T - 1, 1 - eta * lam_i, 1 - eta * lam_j))
+    steps: list[Step] = [
+        Given(
+            "To first order, one of the 2T factors of (D − ηE)^2T is −ηE. In entry (i, j) the powers of D on its two "
+            "sides are powers of r_i and r_j, and their sum over its places is Φ.",
+            named["Q_L"],
+            -eta * Phi / 2,
+        ),
+        Step("The score is the slope of the loss over −T.", named["Q_F"], -sp.Derivative(named["Q_L"], eta) / T),
+        Step(
+            "Mode i of E has the scale √λ_i, which N_T takes in. It belongs to V_1, which is twice the loss's term.",
+            Named("(N_{T})_{ij}", results["N"]),
+            -eta * sp.sqrt(lam_i * lam_j) * Phi,
+        ),
+    ]
     for name, f in (("Q_L", (1 - eta * lam_i) ** (2 * T) / 2), ("Q_F", lam_i * (1 - eta * lam_i) ** (2 * T - 1))):
+        diagonal = Named(f"(Q_{{{name[-1]}}})_{{ii}}", results[name + "_diagonal"])
         steps += [
             Step(
                 f"For every T, {name} is the divided difference of the function that is applied to the covariance.",
-                results[name],
+                named[name],
                 (f - f.subs(lam_i, lam_j)) / (lam_i - lam_j),
             ),
-            Step("On the diagonal it is the derivative.", results[name + "_diagonal"], f.diff(lam_i)),
+            Step("On the diagonal it is the derivative.", diagonal, f.diff(lam_i)),
         ]
-    return Derivation("Q_L, Q_F and N_T as derivatives of the loss", tuple(steps), results)
+    for horizon in (1, 2):
+        loss = exact_loss(moved, sp.Matrix([b_i, b_j]), eta, horizon)
+        for name, function in (("L", loss), ("F", -loss.diff(eta) / horizon)):
+            entries = [
+                weight * Named(f"(Q_{{{name}}})_{{{place}}}", results[f"Q_{name}{suffix}"].subs(T, horizon))
+                for suffix, place, weight in (("", "ij", 2 * b_i * b_j * t), ("_diagonal", "ii", b_i**2 * e))
+            ]
+            change = sum(entry * function.diff(entry).subs({t: 0, e: 0}) for entry in (t, e))
+            steps.append(
+                Step(
+                    f"As a check at T = {horizon}, add t off the diagonal of a 2 × 2 covariance and e to entry (i, i), "
+                    f"and differentiate {name} itself.",
+                    Named(rf"\mathrm{{d}}{name}", change),
+                    sp.Add(*entries),
+                )
+            )
+    setting = (
+        "With E = A_n − Σ, the loss moves by tr(Q_L E) and the score by tr(Q_F E), to first order. Entries are taken "
+        "in the eigenbasis of Σ and divided by b_i b_j, and r_i = 1 − ηλ_i."
+    )
+    return Derivation("Q_L, Q_F and N_T as derivatives of the loss", tuple(steps), results, setting, (kernels,))

@@ -7,7 +7,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, lowest_terms
 from bigtheta.symbolic.algebra.series import Expansion, expand
 from bigtheta.symbolic.algebra.sums import summed
-from bigtheta.symbolic.derivation import Derivation, Step
+from bigtheta.symbolic.derivation import Derivation, Given, Named, Step
 from bigtheta.symbolic.transfer.symbols import M, x, y
 
 _i = sp.Symbol("i", nonnegative=True, integer=True)
@@ -25,20 +25,44 @@ def kernels() -> Derivation:
     closed = {name: lowest_terms(sp.expand_power_exp(summed(total))) for name, total in SUMS.items()}
     closed = {name: sp.powsimp(form) for name, form in closed.items()}
     diagonal = {name: sp.factor(summed(total.subs(y, x))) for name, total in SUMS.items()}
+    Phi, B = Named(r"\Phi_{M}(x,y)", SUMS["Phi"]), Named(r"\mathcal{B}_{M}(x,y)", SUMS["B"])
+    longer = Named(r"\Phi_{M+1}(x,y)", closed["Phi"].subs(M, M + 1))
+    telescoping = sp.Sum(x ** (M + 1 - _i) * y**_i - x ** (M - _i) * y ** (_i + 1), (_i, 0, M))
     steps = (
-        Step("Multiplied by x − y, the sum telescopes.", SUMS["Phi"], closed["Phi"]),
-        Step("B_M is the derivative of Φ_{M+1} in y.", SUMS["B"], closed["Phi"].subs(M, M + 1).diff(y)),
-        Step("Carry the derivative out.", closed["Phi"].subs(M, M + 1).diff(y), closed["B"]),
+        Given(
+            "Φ_M sums over the places of one letter E, with i letters D on one side and M − i on the other.",
+            Phi,
+            SUMS["Phi"],
+        ),
+        Step(
+            "Multiplied by x − y, the sum telescopes.", (x - y) * Phi, x ** (M + 1) - y ** (M + 1), via=(telescoping,)
+        ),
+        Step("For x ≠ y, divide. So Φ_M is the divided difference of a power.", Phi, closed["Phi"]),
+        Step("For x = y, all M + 1 terms are equal.", Named(r"\Phi_{M}(x,x)", SUMS["Phi"].subs(y, x)), diagonal["Phi"]),
+        Given("B_M counts each term i + 1 times, which is what two letters E will need.", B, SUMS["B"]),
+        Step("Differentiating Φ_{M+1} in y, term by term, brings down that factor.", B, sp.Derivative(longer, y)),
+        Step("Differentiate the closed form instead, by the quotient rule.", B, closed["B"]),
+        Step(
+            "For x = y, the weights add up to a triangular number.",
+            Named(r"\mathcal{B}_{M}(x,x)", SUMS["B"].subs(y, x)),
+            diagonal["B"],
+        ),
         *(
             Step(
-                f"The closed form of {name} tends to its value on the diagonal, so its singularity is removable.",
-                x**M * _near_diagonal(closed[name], 0).as_expr(),
-                diagonal[name],
+                f"The closed form of {letter}_M tends to its value on the diagonal, so its singularity is removable.",
+                Named(rf"{tex}_{{M}}(1,1+h)", closed[name].subs({x: 1, y: 1 + h})),
+                diagonal[name].subs(x, 1),
+                remainder=h,
             )
-            for name in SUMS
+            for name, letter, tex in (("Phi", "Φ", r"\Phi"), ("B", "B", r"\mathcal{B}"))
         ),
     )
-    return Derivation("The kernels Φ_M and B_M", steps, closed | {f"{name}_diagonal": diagonal[name] for name in SUMS})
+    setting = (
+        "Expanding (D − ηE)^2T in E leaves sums over where the letters E stand among the letters D = I − ηΣ. In the "
+        "eigenbasis of Σ these are geometric sums in two eigenvalues x and y of D."
+    )
+    results = closed | {f"{name}_diagonal": diagonal[name] for name in SUMS}
+    return Derivation("The kernels Φ_M and B_M", steps, results, setting)
 
 
 def kernel(name: str, degree: Expr, first: Expr, second: Expr) -> Expr:

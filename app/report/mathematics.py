@@ -1,0 +1,175 @@
+"""Formulas in LaTeX: whether one is safe to pass on, where it can be broken, and its MathML and plain text."""
+
+import html
+import re
+from functools import lru_cache
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
+
+from latex2mathml.converter import convert_to_element
+
+from bigtheta.symbolic.markup import MACROS, tokens
+
+_COMMANDS = """frac sqrt binom left right middle lvert rvert lVert rVert mathrm mathbb mathcal operatorname text tilde
+hat bar overline limits quad qquad prime leq geq neq vee wedge neg log exp sin cos tan cot sec csc sinh cosh tanh coth
+arcsin arccos arctan arg min max sup inf lim iint iiint begin end"""
+_ALLOWED = {*MACROS.values(), *(f"\\{name}" for name in (*_COMMANDS.split(), *",;! {}|_\\"))}
+_ENVIRONMENTS = ("cases", "matrix")
+_LONGEST = 20_000
+_BREAKS = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\sim", r"\approx", r"\Rightarrow", r"\qquad"}
+_SPACED = set("=<>≤≥≠∼~≈⇒→+−·")
+_SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "munderover": "_^"}
+_PIECE = 30
+"""The width, in characters, above which a bracket is opened to line breaks."""
+
+
+def is_safe(tex: str) -> bool:
+    """Whether it is well-formed mathematics that can neither leave its formula nor do anything but typeset."""
+    if not re.fullmatch(r"[A-Za-z0-9 !&'()*+,./:;<=>?\[\\\]^_{|}-]+", tex) or "^^" in tex or len(tex) > _LONGEST:
+        return False
+    if not {*re.findall(r"\\[A-Za-z]+|\\.?", tex)} <= _ALLOWED or not _is_nested(tex):
+        return False
+    try:
+        return all("\\" not in (node.text or "") for node in _tree(tex).iter())
+    except Exception:  # the converter's errors share no base
+        return False
+
+
+def mathml(tex: str, *, display: bool) -> str:
+    tree = Element("math", {"displaystyle": "true"} if display else {})
+    tree.extend(_tree(tex))
+    return ElementTree.tostring(tree, encoding="unicode", short_empty_elements=False)
+
+
+def plain(tex: str) -> str:
+    """On one line, for a terminal."""
+    return re.sub(r"(?<=[(\[⟨]) | (?=[)\]⟩,])", "", " ".join(_plain(_tree(tex)).split()))
+
+
+def width(tex: str) -> float:
+    """Roughly, in characters."""
+    return _width(_tree(tex))
+
+
+def pieces(tex: str) -> list[str]:
+    """The formula cut before each outermost sign and relation, and inside long outermost brackets."""
+    found, stream = [""], list(tokens(tex))
+    k = 0
+    while k < len(stream):
+        token, depth = stream[k]
+        end = next((j for j in range(k + 1, len(stream)) if stream[j][1] <= depth), k)
+        after = stream[end + 1][0] if end + 1 < len(stream) else ""
+        inside = "".join(token for token, _ in stream[k + 1 : end]).strip()
+        if (
+            inside
+            and token.startswith((r"\left", "(", "[", r"\lvert"))
+            and after not in ("_", "^")
+            and _is_long(inside)
+        ):
+            first, *rest = pieces(inside)
+            found[-1] += token.replace(r"\left", r"\biggl") + f" {first}"
+            found += rest
+            found[-1] += " " + stream[end][0].replace(r"\right", r"\biggr")
+            k = end
+        elif not depth and token in _BREAKS and found[-1].strip() not in ("", *_BREAKS):
+            found.append(token)
+        else:
+            found[-1] += token
+        k += 1
+    return [piece.strip() for piece in found]
+
+
+def _is_long(tex: str) -> bool:
+    return r"\middle" not in tex and is_safe(tex) and width(tex) > _PIECE
+
+
+def _is_nested(tex: str) -> bool:
+    stack: list[str] = []
+    for token in re.findall(r"\\(?:begin|end)\{[a-z]*\}|\\[A-Za-z]+|\\?.", tex):
+        if token in ("{", r"\left", *(rf"\begin{{{name}}}" for name in _ENVIRONMENTS)):
+            stack.append({"{": "}", r"\left": r"\right"}.get(token, token.replace("begin", "end")))
+        elif token.startswith(("}", r"\begin", r"\end")) or token == r"\right":
+            if not stack or stack.pop() != token:
+                return False
+        elif token in ("&", r"\\") and not (stack and stack[-1].startswith(r"\end")):
+            return False
+    return not stack
+
+
+@lru_cache(maxsize=20_000)
+def _tree(tex: str) -> Element:
+    """The converter leaves entities in its text, and relies on spacing that browsers no longer add."""
+    tree = convert_to_element(tex.replace(r"\limits", ""), display="block")
+    for node in tree.iter():
+        node.text = node.text and html.unescape(node.text)
+        if node.tag == "mo" and len(node.text or "") > 1 and (node.text or "").isalpha():
+            node.tag, node.attrib = "mi", {}
+        if node.tag == "mo" and node.text in ("/", "|", "‖", "⟨", "⟩", "∂", "∇", "⌊", "⌋", "⌈", "⌉"):
+            node.attrib = {"lspace": "0", "rspace": "0", "stretchy": "false"} | node.attrib
+    for row in list(tree.iter("mrow")):
+        for k in reversed(range(len(row))):
+            if _is_operator_name(row[k]):
+                if k + 1 < len(row) and "".join(row[k + 1].itertext())[:1] not in "([":
+                    row.insert(k + 1, Element("mspace", width="0.167em"))
+                if k and row[k - 1].tag != "mo":
+                    row.insert(k, Element("mspace", width="0.167em"))
+    return tree
+
+
+def _is_operator_name(node: Element) -> bool:
+    head = node[0] if node.tag in _SCRIPTS else node
+    return head.tag == "mi" and f"\\{head.text}" in _ALLOWED and len(head.text or "") > 1
+
+
+def _width(node: Element) -> float:
+    widths = [_width(child) for child in node]
+    if node.tag in ("mfrac", "mtable", "munder", "munderover", "mover"):
+        return max(widths, default=0) + 0.5
+    if node.tag in _SCRIPTS:
+        return widths[0] + 0.6 * max(widths[1:], default=0)
+    if node.tag == "mspace":
+        return 2 * float(node.get("width", "0").removesuffix("em").replace("negativethinmathspace", "0"))
+    text = node.text or ""
+    return sum(widths) + (2.4 if text in _SPACED else 0.8 if text in ("(", ")") else 1.15 * len(text))
+
+
+def _plain(node: Element) -> str:
+    parts = [_plain(child) for child in node]
+    if node.tag == "mfrac":
+        if node.get("linethickness") == "0":
+            return f"{parts[0]} choose {parts[1]}"
+        return f" {_grouped(parts[0], '+−/')}/{_grouped(parts[1], '+−/ ', letters=node[1])} "
+    if node.tag == "msqrt":
+        return f"√{_grouped(''.join(parts), '+−/ ', letters=node)} "
+    if node.tag == "mover":
+        return parts[0] + {"~": "\u0303", "^": "\u0302"}.get(parts[1].strip(), "\u0304")
+    if node.tag in _SCRIPTS:
+        return parts[0] + "".join(map(script, _SCRIPTS[node.tag], parts[1:])) + " "
+    if node.tag == "mtable":
+        return " " + "; ".join(parts)
+    if node.tag == "mspace":
+        return " "
+    if node.tag in ("mtd", "mtext"):
+        return f"{node.text or ''}{''.join(parts)} "
+    if parts:
+        return re.sub(r"(^|[(\[=,] *) − ", r"\1−", "".join(parts))
+    text = node.text or ""
+    return f" {text.replace('~', '∼')} " if text in _SPACED else ", " if text == "," else text
+
+
+def _grouped(text: str, signs: str, letters: Element | None = None) -> str:
+    text, outside = text.strip(), text.strip()
+    while (shorter := re.sub(r"\([^()]*\)|\{[^{}]*\}", "", outside)) != outside:
+        outside = shorter
+    while letters is not None and len(letters) == 1:
+        letters = letters[0]
+    several = letters is not None and letters.tag in ("mrow", "msqrt") and len(letters) > 1
+    return f"({text})" if several or {*outside} & {*signs} else text
+
+
+def script(sign: str, text: str) -> str:
+    """A subscript or a power, after the sign _ or ^, for a terminal."""
+    text = text.replace(" ", "")
+    if sign == "^" and re.fullmatch(r"−?\d+|[′*]|⊤", text):
+        return text.translate(str.maketrans("0123456789−⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ"))
+    return sign + (text if re.fullmatch(r"−?\w|[a-z]+|∞", text) else f"({text})" if sign == "^" else f"{{{text}}}")
