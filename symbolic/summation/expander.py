@@ -58,6 +58,7 @@ class Expander(Local):
 
     def _function(self, f: Expr, argument: Series) -> Series:
         sizes = [self.size(order) for order in argument.terms]
+        self.rival(self.ring.largest(argument.orders or [UNIT])[0])
         if 1 in sizes:
             return self._large(f, argument)
         if any(error.sign(self.facts) >= 0 for error in argument.errors):
@@ -138,12 +139,18 @@ class Gap(Expander):
         super().__init__({x: Series.of(ONE, Order(ONE)), index: Series.of(u, position)}, facts, depth, Span())
         self.ring = Ring(facts, prune=False)
         self.turns: list[Order] = []
+        self.logs_of_x = start != UNIT
 
     def size(self, order: Order) -> int:
         found = order.sign(self.facts)
         if order.drift != 0 and order.power != 0 and sign(order.drift, self.facts) == -found:
             self.turns.append(order._replace(drift=ZERO).raised(-1 / order.drift))
         return found
+
+    def rival(self, ratio: Order) -> None:
+        found = self.size(ratio)
+        if self.logs_of_x and ratio.power == 0 and ratio._replace(drift=ZERO).sign(self.facts) == -found != 0:
+            raise Unsupported("the term changes form at two scales that differ only by a logarithm")
 
     def sign(self, coefficient: Expr) -> int:
         if not coefficient.has(delta):
@@ -180,6 +187,7 @@ def walk(
     for _ in range(_MAX_SCALES):
         for depth in (3, 5):
             gap = Gap(x, index, start, direction, facts, depth)
+            gap.logs_of_x |= any(log.has(x) and not log.has(index) for log in expr.atoms(sp.log))
             with suppress(Shallow):
                 series = gap.settled(gap.of(expr))
                 break
@@ -190,8 +198,6 @@ def walk(
             return [*gaps, (start, series, None)]
         nearest = Ring(facts).largest(turn.raised(-1) for turn in turns)
         step = reduce(lambda a, b: a if a.over(b).sign(facts) > 0 else b, nearest).raised(-direction)
-        if any(turn.power == step.power * direction and turn != step.raised(direction) for turn in turns):
-            raise Unsupported("the term changes form at two scales that differ only by a logarithm")
         gaps.append((start, series, start.times(step)))
         if (start := start.times(step)) == end:
             return gaps

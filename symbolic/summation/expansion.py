@@ -19,7 +19,7 @@ from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.partial import between
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.theta import gaussian_sum
-from bigtheta.symbolic.summation.waves import stand_ins
+from bigtheta.symbolic.summation.waves import is_ripple, stand_ins
 
 _DEEPER = (1, 2, 4)
 """The depths that are tried, beyond the number of terms."""
@@ -68,7 +68,7 @@ def _leading(estimate: Estimate, x: Expr, facts: Facts, count: int) -> Asymptoti
 
 def replaced(expr: Expr, x: Expr, facts: Facts, depth: int) -> Estimate:
     """`expr` as a closed formula with remainders."""
-    if not expr.has(*AGGREGATES):
+    if not expr.has(*AGGREGATES) or is_ripple(expr):
         return Estimate(expr)
     if isinstance(expr, sp.Product):
         formula, step = product_form(expr, x, facts)
@@ -86,7 +86,7 @@ def _estimate(problem: Problem, depth: int) -> Estimate:
         written = sp.Add(*(problem.at(low + j) for j in range(high - low + 1)))
         return replaced(written, x, problem.facts, depth)
     if low == -sp.oo or (not problem.discrete and low.is_negative and high.is_positive):
-        cut = ZERO if high == sp.oo or not (problem.discrete or high.has(x)) and high.is_positive else high
+        cut = ZERO if high == sp.oo or (not (problem.discrete or high.has(x)) and high.is_positive) else high
         mirrored = replace(problem, term=problem.term.subs(k, -k), low=-cut, high=-low)
         rest = [replace(problem, low=cut + int(problem.discrete))] if cut != high else []
         return _total([_anchored(part) for part in (mirrored, *rest)], depth)

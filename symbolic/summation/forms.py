@@ -33,9 +33,9 @@ _RULES = {
 }
 
 
-def elementary(term: Expr, k: Expr) -> Expr:
+def elementary(term: Expr, *variables: Expr) -> Expr:
     """The term in the few functions that the method of regions expands."""
-    return term.replace(lambda e: e.func in _RULES and e.has(k), lambda e: _RULES[e.func](*e.args))
+    return term.replace(lambda e: e.func in _RULES and e.has(*variables), lambda e: _RULES[e.func](*e.args))
 
 
 def eventual_sign(expr: Expr, x: Expr, facts: Facts) -> int:

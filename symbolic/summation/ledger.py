@@ -9,7 +9,7 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.charts import Chart
 from bigtheta.symbolic.summation.mellin import finite_part, flat, log_scale
-from bigtheta.symbolic.summation.orders import LOG, LOGLOG, ONE, UNIT, ZERO, Order, Ring, Series, delta, sign
+from bigtheta.symbolic.summation.orders import LOG, LOGLOG, UNIT, ZERO, Order, Ring, Series, delta, sign
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.signs import u
 
@@ -40,7 +40,9 @@ class Ledger:
         """Whether the expansion runs in powers of 1/log x."""
         self.settled: list[Expr] = []
         """The powers of x at which no pole can be left, in a slow expansion."""
-        logs = [node for node in sp.preorder_traversal(problem.term) if isinstance(node, sp.log) and node.has(problem.index)]
+        logs = [
+            node for node in sp.preorder_traversal(problem.term) if isinstance(node, sp.log) and node.has(problem.index)
+        ]
         degrees = [p.exp for p in problem.term.atoms(sp.Pow) if p.base in logs and p.exp.is_Integer and p.exp > 0]
         self.pole = LOG.raised(1 + len(logs) + sum(degree - 1 for degree in degrees))
         """The most that colliding poles can add."""
@@ -91,7 +93,9 @@ class Ledger:
             return
         order, *rivals = self.ring.largest(series.terms)
         if rivals:
-            raise UnknownSign(order.power - rivals[0].power or order.drift - rivals[0].drift or order.log - rivals[0].log)
+            raise UnknownSign(
+                order.power - rivals[0].power or order.drift - rivals[0].drift or order.log - rivals[0].log
+            )
         if sign(order.drift + direction, self.facts):
             return
         height, order = flat(series.terms[order] * u), order.times(start)._replace(drift=ZERO)
@@ -138,7 +142,9 @@ class Ledger:
                     continue
                 if value != 0:
                     total += flat(value * order.at(self.x))
-                    parts.append(f"{region.operation} {shown(h)}, times {shown(order.at(self.x))}, is {shown(value * order.at(self.x))}")
+                    parts.append(
+                        f"{region.operation} {shown(h)}, times {shown(order.at(self.x))}, is {shown(value * order.at(self.x))}"
+                    )
             if parts:
                 factor = "" if prefactor == 1 else f" and {shown(prefactor)} taken out"
                 self.note(f"{region.where}{factor}, expand the term: {'; '.join(parts[:_SHOWN])}.")

@@ -28,6 +28,9 @@ class Local:
         """The sign of an order on which the form of the expansion rests."""
         return order.sign(self.facts)
 
+    def rival(self, ratio: Order) -> None:
+        """Note a term that is `ratio` times the leading one."""
+
     def sign(self, coefficient: Expr) -> int:
         return self.span.sign(coefficient, self.facts)
 
@@ -42,7 +45,7 @@ class Local:
             raise Shallow("a part of the term cancels to every order that was tried")
         top = reduce(lambda a, b: a if a.over(b).sign(self.facts) > 0 else b, self.ring.largest(series.terms))
         for order in series.terms:
-            self.size(order.over(top))
+            self.rival(order.over(top))
         if any(error.over(top).sign(self.facts) >= 0 for error in series.errors):
             raise Shallow("a part of the term cancels to every order that was tried")
         return top, series.terms[top]
@@ -55,7 +58,7 @@ class Local:
         if not any(order.sign(self.facts) > 0 for order in varying):
             return None
         order, coefficient = self.lead(Series(varying, series.exponent.errors))
-        self.size(order)
+        self.rival(order)
         return order, coefficient
 
     def settled(self, series: Series) -> Series:
@@ -79,7 +82,9 @@ class Local:
     @staticmethod
     def _exp(monomial: Expr) -> Expr:
         logs = [factor for factor in sp.Mul.make_args(monomial) if isinstance(factor, sp.log)]
-        return logs[0].args[0] ** (monomial / logs[0]) if len(logs) == 1 and not monomial.has(sp.I) else sp.exp(monomial)
+        return (
+            logs[0].args[0] ** (monomial / logs[0]) if len(logs) == 1 and not monomial.has(sp.I) else sp.exp(monomial)
+        )
 
     def plain(self, series: Series) -> Series:
         """The same without an exponent: an exponentially small series becomes an error."""
@@ -116,7 +121,7 @@ class Local:
     def factors(self, coefficient: Expr) -> list[tuple[Expr, Expr]]:
         """Positive bases and their exponents, whose product is |coefficient|."""
         if coefficient.is_Add:
-            whole = coefficient.is_polynomial(self.span.symbol)
+            whole = len(coefficient.args) > 2 and coefficient.is_polynomial(self.span.symbol)
             coefficient = sp.factor(coefficient) if whole else sp.factor_terms(coefficient)
         pairs = [factor.as_base_exp() for factor in sp.Mul.make_args(coefficient)]
         return [(base * self.sign(base), exponent) for base, exponent in pairs if base != -1]
@@ -146,6 +151,8 @@ class Local:
             argument.exponent or Series({}),
             Series.of(order.power + order.drift * delta, LOG),
             Series.of(order.log, LOGLOG),
-            Series.of(sp.Add(*(product(e, sp.expand_log(sp.log(b), factor=True)) for b, e in self.factors(coefficient)))),
+            Series.of(
+                sp.Add(*(product(e, sp.expand_log(sp.log(b), factor=True)) for b, e in self.factors(coefficient)))
+            ),
             self.ring.taylor([sp.S.Zero, *(sp.Rational(-((-1) ** i), i) for i in range(1, self.depth))], small),
         )

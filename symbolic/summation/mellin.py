@@ -180,7 +180,11 @@ def _between_edges(shape: Shape, nu: Expr) -> Expr | None:
     """∫ R(u)/√(u(1 − u)) for a rational R with real poles outside [0, 1], by partial fractions."""
     others = [((1 + c * u**a), e, m) for (c, a), (e, m) in shape.binomials.items() if c != -1]
     halves = [e + sp.S.Half for e in (shape.power, nu)]
-    if shape.logs or not all(e.is_Integer and e >= 0 for e in halves) or any(m or not e.is_Integer for _, e, m in others):
+    if (
+        shape.logs
+        or not all(e.is_Integer and e >= 0 for e in halves)
+        or any(m or not e.is_Integer for _, e, m in others)
+    ):
         return None
     rational = u ** halves[0] * (1 - u) ** halves[1] * sp.Mul(*(base**e for base, e, _ in others))
     if not rational.is_rational_function(u):

@@ -59,7 +59,7 @@ def split_at_kink(problem: Problem) -> tuple[list[Problem], str] | None:
 
 def by_regions(problem: Problem, depth: int) -> Estimate:
     """A sum or integral with a finite lower limit, whose term depends on x."""
-    problem = replace(problem, term=elementary(problem.term, problem.index))
+    problem = replace(problem, term=elementary(problem.term, problem.index, problem.x))
     k, low, high = problem.index, problem.low, problem.high
     if not problem.discrete:
         return _oscillating(*_standard_integral(problem), depth)

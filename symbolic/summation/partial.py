@@ -14,6 +14,7 @@ from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.constants import closed_form, value_of
 from bigtheta.symbolic.summation.convergence import log_slope, primitive
 from bigtheta.symbolic.summation.mellin import Shape, finite_part, flat, log_scale, monomials
+from bigtheta.symbolic.summation.opaque import Sum
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.signs import u
@@ -123,7 +124,9 @@ def _constant(problem: Problem, exact: Expr | None, growing: Expr) -> Expr | Non
         return None
     h = problem.term.subs(k, u)
     if problem.discrete and low.is_positive:
-        polynomial = sp.Add(*(t for t in monomials(sp.apart(h, u) if _plain_ratio(h) else h, facts) if t.is_polynomial(u)))
+        polynomial = sp.Add(
+            *(t for t in monomials(sp.apart(h, u) if _plain_ratio(h) else h, facts) if t.is_polynomial(u))
+        )
         total, unknown = closed_form(h - polynomial, low, facts)
         if unknown == 0 and not growing.has(sp.exp) and not any(p.exp.has(k) for p in growing.atoms(sp.Pow)):
             return total - sp.Add(*(polynomial.subs(u, j) for j in range(1, low)))
@@ -136,7 +139,7 @@ def _constant(problem: Problem, exact: Expr | None, growing: Expr) -> Expr | Non
         return head - growing.subs(k, start) + sp.Integral(problem.term - growing.diff(k), (k, start, sp.oo))
     head = sp.Add(*(problem.at(low + j) for j in range(start - low + 1)))
     steps = problem.term - growing + growing.subs(k, k - 1)
-    return head - growing.subs(k, start) + sp.Sum(steps, (k, start + 1, sp.oo))
+    return head - growing.subs(k, start) + Sum(steps, (k, start + 1, sp.oo))
 
 
 def _plain_ratio(h: Expr) -> bool:

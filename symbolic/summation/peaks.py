@@ -26,8 +26,9 @@ def stationary_points(height: Expr, span: Span, facts: Facts) -> list[Expr]:
     with suppress(Unsupported):
         span.sign(sp.factor_terms(slope), facts)
         return []
-    slope = sp.Add(*(sp.cancel(part) for part in slope.as_independent(sp.log, as_Add=True)[:1])) + (
-        slope.as_independent(sp.log, as_Add=True)[1]
+    slope = (
+        sp.Add(*(sp.cancel(part) for part in slope.as_independent(sp.log, as_Add=True)[:1]))
+        + (slope.as_independent(sp.log, as_Add=True)[1])
     )
     with suppress(Unsupported):
         span.sign(slope, facts)

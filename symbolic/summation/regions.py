@@ -4,8 +4,7 @@ The parts of two neighbouring regions that depend on where they meet cancel, apa
 the regions are the two families of poles of its Mellin transform.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import sympy as sp
 
@@ -16,7 +15,7 @@ from bigtheta.symbolic.summation.constants import regularised
 from bigtheta.symbolic.summation.expander import expanded, walk
 from bigtheta.symbolic.summation.ledger import Ledger, Region
 from bigtheta.symbolic.summation.mellin import finite_part, flat, log_scale
-from bigtheta.symbolic.summation.orders import LOG, ONE, UNIT, ZERO, Order, Series, delta, sign
+from bigtheta.symbolic.summation.orders import ONE, UNIT, ZERO, Order, Series, sign
 from bigtheta.symbolic.summation.peaks import LINE, gaussian, stationary_points, v
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.signs import Span, u
@@ -84,9 +83,11 @@ class Regions:
         series = expander.ring.scaled(series, ONE, scale)
         size = length * scale.at(self.x)
         if steep := expander.steep(series):
-            if sign(steep[0].power, self.facts) <= 0 or (self.problem.discrete and steep[1].has(sp.I) and (
-                sign(steep[0].power - scale.power - sp.degree(length, self.x), self.facts) >= 0
-            )):
+            if sign(steep[0].power, self.facts) <= 0 or (
+                self.problem.discrete
+                and steep[1].has(sp.I)
+                and (sign(steep[0].power - scale.power - sp.degree(length, self.x), self.facts) >= 0)
+            ):
                 raise Unsupported("the term is exponential in log x, or oscillates from one index to the next")
             for point in stationary_points(steep[1], span, self.facts):
                 self._peak(density, scale, point, steep[0], name, length)
@@ -110,9 +111,7 @@ class Regions:
 
     def _peak(self, density: Expr, scale: Order, point: Expr, height: Order, name: str, length: Expr) -> None:
         width = scale.times(height.raised(-sp.S.Half))
-        if self.chart or (
-            self.problem.discrete and sign(width.power + sp.degree(length, self.x), self.facts) <= 0
-        ):
+        if self.chart or (self.problem.discrete and sign(width.power + sp.degree(length, self.x), self.facts) <= 0):
             raise Unsupported("the peak is too narrow for a sum to be an integral")
         expander, series = self._series(density, Series({scale: point, width: v}), LINE, 2)
         if expander.steep(series):
@@ -120,7 +119,9 @@ class Regions:
         place = shown(length * (point * scale.at(self.x) + v * width.at(self.x)))
         series = expander.ring.scaled(series, ONE, width)
         self.ledger.add(
-            Region(series, lambda h: gaussian(h, self.facts), f"At the peak, {name} = {place}", "the integral of", False)
+            Region(
+                series, lambda h: gaussian(h, self.facts), f"At the peak, {name} = {place}", "the integral of", False
+            )
         )
 
     def _inner(self, problem: Problem, name: str) -> None:

@@ -92,8 +92,10 @@ def _sign_on(expr: Expr, span: Span, facts: Facts, effort: int) -> int:
         raise Unsupported(f"{expr} changes sign in the range")
     if unknown:
         raise unknown
-    if effort < 2 or span.crossings(expr) or _sign_near(expr, span.low, 1, facts) != (
-        found := _sign_near(expr, span.high, -1, facts)
+    if (
+        effort < 2
+        or span.crossings(expr)
+        or _sign_near(expr, span.low, 1, facts) != (found := _sign_near(expr, span.high, -1, facts))
     ):
         raise Unsupported(f"{expr} changes sign in the range")
     return found

@@ -9,7 +9,8 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.summation.mellin import Shape, monomials, transform
+from bigtheta.symbolic.summation.mellin import Shape, flat, monomials, transform
+from bigtheta.symbolic.summation.opaque import Sum
 from bigtheta.symbolic.summation.orders import ZERO
 
 _m = sp.Symbol("m_", integer=True, positive=True)
@@ -26,7 +27,11 @@ def ripple(h: Expr, rate: Expr, log_scale: Expr, facts: Facts) -> Expr:
         return ZERO
     if amplitude.free_symbols != {_m}:
         raise Unsupported("the size of a log-periodic term depends on a parameter")
-    return sp.Sum(sp.re(2 * amplitude * sp.exp(frequency * log_scale), evaluate=False), (_m, 1, sp.oo))
+    return Sum(_real(2 * amplitude * sp.exp(frequency * log_scale)), (_m, 1, sp.oo))
+
+
+def _real(z: Expr) -> Expr:
+    return (z + z.subs(sp.I, -sp.I)) / 2
 
 
 def is_ripple(expr: Expr) -> bool:
@@ -46,10 +51,10 @@ def with_stand_ins(expr: Expr, x: Expr) -> Expr:
 
 @lru_cache(maxsize=64)
 def _bound(wave: Expr, x: Expr) -> Expr:
-    harmonic = sp.Mul(*(factor for factor in sp.Mul.make_args(wave.function.args[0]) if not factor.has(x)))
+    parts = [part.as_independent(x, as_Add=False)[0] for part in sp.Add.make_args(flat(wave.function))]
     sizes: list[Expr] = []
     for m in range(1, _HARMONICS):
-        sizes.append(abs(harmonic.subs(_m, m).evalf(15)))
+        sizes.append(sum(abs(part.subs(_m, m).evalf(15)) for part in parts))
         if m > 1 and sizes[-1] < sum(sizes) / 1000:
             return sp.Rational(str((sum(sizes) * 1.01).evalf(3)))
     raise Unsupported("a log-periodic term is too rough to bound")
