@@ -27,6 +27,10 @@ class ZetaDerivative(sp.Function):  # type: ignore[misc]
             return sp.zeta(s) if a == 1 else sp.zeta(s, a)
         return sp.loggamma(a) - sp.log(2 * sp.pi) / 2 if (s, k) == (0, 1) else None
 
+    def _sympystr(self, printer: Any) -> str:
+        s, a, k = map(printer.doprint, self.args)
+        return "zeta" + "'" * int(k) + (f"({s})" if a == "1" else f"({s}, {a})")
+
     def _eval_mpmath(self) -> tuple[Any, tuple[Expr, ...]]:
         return lambda s, a, k: mpmath.zeta(s, a, int(k)), self.args
 

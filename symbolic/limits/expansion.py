@@ -9,6 +9,7 @@ from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.multiseries import Cancelled, Lead, Monomial
 from bigtheta.symbolic.limits.oscillation import oscillates
 from bigtheta.symbolic.limits.rewriting import Rewriter
+from bigtheta.symbolic.limits.series import Exhausted
 from bigtheta.symbolic.limits.terms import Asymptotics, Remainder, Term, UnknownSign
 from bigtheta.symbolic.limits.tower import Tower
 
@@ -53,10 +54,10 @@ def _bounds(tower: Tower, form: Expr) -> list[Monomial]:
     """Monomials whose sum bounds `form`, found without asking for a sign that the facts leave open."""
     try:
         return [lead.monomial] if (lead := tower.lead(form)) else []
-    except (UnknownSign, Cancelled) as error:
+    except (UnknownSign, Cancelled, Exhausted):
         if (w := tower.fastest(form)) is None:
             return [{}]
-        *_, (terms, cuts) = islice(tower.deepening(form, w, 2), None if isinstance(error, Cancelled) else 3)
+        terms, cuts = tower.deepest(form, w)
     found: dict[Expr, list[Monomial]] = {}
     left = dict(terms)
     while left := {e: c for e, c in left.items() if not any(tower.before(f, e) for f in found)}:

@@ -10,7 +10,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.algebra.signed import ANY, NEGATIVE, POSITIVE, ZERO, Signs
 from bigtheta.symbolic.limits.constants import number_sign
-from bigtheta.symbolic.limits.signs import Reasoner
+from bigtheta.symbolic.limits.signs import CHOICES, Reasoner, alternatives
 from bigtheta.symbolic.limits.terms import Divergent, UnknownSign
 
 R = TypeVar("R")
@@ -34,6 +34,7 @@ class Facts:
         self._solved: dict[Expr, Expr] = {}
         if any(r in (False, sp.false) for r in self.relations):
             raise ValueError("an assumption is false")
+        self._parameters = set().union(*(r.free_symbols for r in self.relations))
         known = [(r.lhs - r.rhs, _ALLOWED[r.rel_op]) for r in self.relations]
         self._reasoner = Reasoner(known)
         for expr, allowed in known:
@@ -60,8 +61,16 @@ class Facts:
         return Facts((*self.relations, relation))
 
     def reduced(self, expr: Expr) -> Expr:
-        """`expr` without the parameters that the equalities determine."""
-        return expr.xreplace(self._solved) if self._solved else expr
+        """`expr` without the parameters that the equalities determine, or a Min, Max or Abs that the facts settle."""
+        expr = expr.xreplace(self._solved) if self._solved else expr
+        return expr.replace(lambda e: isinstance(e, CHOICES), self._chosen) if expr.has(*CHOICES) else expr
+
+    def _chosen(self, choice: Expr) -> Expr:
+        if not choice.free_symbols or not choice.free_symbols <= self._parameters or choice.has(sp.I):
+            return choice
+        way, options = -1 if isinstance(choice, sp.Min) else 1, alternatives(choice)
+        winners = (a for a in options if all(-way not in self._reasoner.signs(a - b) for b in options))
+        return next(winners, choice)
 
     def signs(self, expr: Expr) -> Signs:
         """The signs that the facts do not rule out."""
@@ -81,7 +90,7 @@ class Facts:
     def samples(self, symbols: Iterable[Expr], count: int) -> list[dict[Expr, Expr]]:
         """Up to `count` points that satisfy the facts, with simple values away from the boundaries."""
         wanted = set(symbols)
-        free = sorted(wanted.union(*(r.free_symbols for r in self.relations)) - set(self._solved), key=str)
+        free = sorted((wanted | self._parameters) - set(self._solved), key=str)
         points: list[dict[Expr, Expr]] = []
         for attempt in range(4 * count):
             point: dict[Expr, Expr] = {}

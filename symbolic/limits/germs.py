@@ -7,6 +7,9 @@ from typing import Any, ClassVar
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
+from bigtheta.symbolic.limits.series import Exhausted
+
+_MAX_DERIVATIVE = 7
 
 
 class Germ(sp.Function):  # type: ignore[misc]
@@ -37,9 +40,20 @@ class LambertTail(sp.Function):  # type: ignore[misc]
     def eval(cls, sigma: Expr, tau: Expr) -> Expr | None:
         return -sp.log(1 - tau) if sigma == 0 else None
 
-    def fdiff(self, argindex: int = 1) -> Expr:
-        sigma, tau = self.args
-        return (-self if argindex == 1 else 1) / (1 - tau + sigma * self + sigma)
+
+_RING, _SIGMA, _TAU, _V = sp.ring("sigma tau v", sp.ZZ)
+_D = 1 - _TAU + _SIGMA * _V + _SIGMA
+
+
+@lru_cache(maxsize=64)
+def _tail_numerator(index: int, order: int) -> Any:
+    """A derivative of v in σ or in τ, times D^(2·order − 1). The first ones are −v/D and 1/D."""
+    slope = (-_V, _RING.one)[index]
+    if order == 1:
+        return slope
+    last = _tail_numerator(index, order - 1)
+    d_last, d_d = (p.diff(_RING.gens[index]) * _D + p.diff(_V) * slope for p in (last, _D))
+    return d_last * _D - (2 * order - 3) * last * d_d
 
 
 @lru_cache(maxsize=1024)
@@ -61,6 +75,12 @@ def taylor_coefficient(node: Expr, index: int, point: Expr, order: int) -> Expr:
     elif isinstance(node, sp.sin | sp.cos):
         turns = order + isinstance(node, sp.cos)
         derivative = (-1) ** (turns // 2) * (sp.cos if turns % 2 else sp.sin)(point)
+    elif order > _MAX_DERIVATIVE:
+        raise Exhausted
+    elif isinstance(node, LambertTail) and order:
+        sigma, tau = (point, node.args[1]) if index == 0 else (node.args[0], point)
+        values = (sigma, tau, LambertTail(sigma, tau))
+        derivative = _tail_numerator(index, order).as_expr(*values) / _D.as_expr(*values) ** (2 * order - 1)
     else:
         template = node.func(*node.args[:index], _SLOT, *node.args[index + 1 :])
         derivative = _derivative(template, _SLOT, order).xreplace({_SLOT: point})

@@ -4,7 +4,8 @@ A closed form is made of constants, bounded oscillations, powers of scales, sums
 leading coefficient keeps away from 0, and functions whose arguments tend to a point where they are smooth.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from operator import sub
 from typing import NamedTuple, TypeAlias
 
 import sympy as sp
@@ -14,7 +15,7 @@ from bigtheta.symbolic.limits.constants import is_zero
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.germs import Germ, LambertTail, rising, taylor_coefficient
 from bigtheta.symbolic.limits.oscillation import settled
-from bigtheta.symbolic.limits.series import Arithmetic, Series, canonical, constant
+from bigtheta.symbolic.limits.series import Arithmetic, Exhausted, Series, canonical, constant
 from bigtheta.symbolic.limits.terms import Bounded, UnknownSign
 
 Monomial: TypeAlias = dict[Expr, Expr]
@@ -33,8 +34,10 @@ class Lead(NamedTuple):
 class Cancelled(Unsupported):
     """Everything cancels as far as it was expanded."""
 
-    def __init__(self) -> None:
-        super().__init__("the terms cancel as far as they were expanded, but no identity shows that they all do")
+    def __init__(
+        self, reason: str = "the terms cancel as far as they were expanded, and no identity shows why"
+    ) -> None:
+        super().__init__(reason)
 
 
 class Multiseries(Arithmetic):
@@ -82,13 +85,18 @@ class Multiseries(Arithmetic):
     def first(self, form: Expr, w: Expr, large: bool = False) -> tuple[Expr, Expr] | None:
         """The least exponent of `w` whose coefficient has a leading term, and that coefficient."""
         for order in () if form in self._cancelled else _ORDERS:
-            terms, cuts = self.series(form, w, order)
+            try:
+                terms, cuts = self.series(form, w, order)
+            except Exhausted:
+                if order <= _SUSPICIOUS_ORDER:
+                    raise
+                break
             if large:
                 terms = {e: c for e, c in terms.items() if not self.before(sp.S.Zero, e)}
                 cuts = tuple(cut for cut in cuts if not self.before(sp.S.Zero, cut))
             front = self._front(terms, large)
             if len(front) > 1:
-                raise self.doubt(list(front)[0] - list(front)[1])
+                raise self.doubt(sub(*list(front)[:2]))
             for e, coefficient in front.items():
                 if not (unsure := [cut for cut in cuts if not self.before(e, cut)]):
                     return e, coefficient
@@ -96,6 +104,8 @@ class Multiseries(Arithmetic):
                     raise self.doubt(unsure[0] - e)
             if not front and (not cuts or (order == _SUSPICIOUS_ORDER and _is_identity(form))):
                 return None
+            if order >= _SUSPICIOUS_ORDER and not self.patient:
+                break
         self._cancelled.add(form)
         raise Cancelled
 
@@ -169,7 +179,7 @@ class Multiseries(Arithmetic):
 
     def _split(self, form: Expr, w: Expr, e: Expr, order: int) -> tuple[Expr, Series]:
         """c and δ in form = ω^e (c + δ), for a form that has nothing before ω^e."""
-        for terms, cuts in self.deepening(form, w, order):
+        for terms, cuts in (self.series(form, w, deeper) for deeper in _ORDERS if deeper >= order):
             if all(self.before(e, cut) for cut in cuts):
                 head = sp.Add(*(c for f, c in terms.items() if self.equal(e, f)))
                 later = {f - e: c for f, c in terms.items() if self.before(e, f)}
@@ -179,8 +189,10 @@ class Multiseries(Arithmetic):
                 return head, Series(later, tuple(cut - e for cut in cuts))
         raise Cancelled
 
-    def deepening(self, form: Expr, w: Expr, order: int) -> Iterator[Series]:
-        return (self.series(form, w, deeper) for deeper in _ORDERS if deeper >= order)
+    def deepest(self, form: Expr, w: Expr) -> Series:
+        """The longest expansion so far, or else one of middling length."""
+        done = [order for order in _ORDERS if (form, w, order) in self._series]
+        return self.series(form, w, max(_ORDERS[1], *done, 0))
 
     def _compose(
         self, coefficient: Callable[[int], Expr], small: Series, w: Expr, order: int, unit: Expr = 1

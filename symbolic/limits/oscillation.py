@@ -85,8 +85,8 @@ def _constant(case: Expr, facts: Facts) -> Expr | None:
 def _varies(case: Expr, facts: Facts) -> bool:
     if (waves := harmonics(case)) is not None:
         return any(0 not in facts.signs(p) for p in waves.powers) or not all(map(facts.vanishes, waves.powers))
-    factor, rest = case.as_independent(Angle, as_Add=False)
-    if factor != 1:
+    factor, rest = case.as_independent(Angle, as_Add=True)[1].as_independent(Angle, as_Add=False)
+    if rest != case:
         return not facts.vanishes(factor) and _varies(rest, facts)
     if isinstance(case, sp.exp) or (case.is_Pow and case.exp == -1):
         return _varies(case.args[0], facts)

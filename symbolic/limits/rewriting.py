@@ -11,7 +11,7 @@ from bigtheta.symbolic.limits.germs import Germ, LambertTail
 from bigtheta.symbolic.limits.multiseries import Cancelled, Lead
 from bigtheta.symbolic.limits.special.table import RULES
 from bigtheta.symbolic.limits.terms import Bounded, Remainder, UnknownSign
-from bigtheta.symbolic.limits.tower import MAX_LARGE_TERMS, Tower, as_form
+from bigtheta.symbolic.limits.tower import MAX_LARGE_TERMS, Tower, WildExponent, as_form
 
 _MAX_DISTRIBUTED = 48
 
@@ -25,10 +25,17 @@ class Rewriter:
         self.notes: dict[str, list[Expr]] = {}
         """Each standard expansion that was used, and its arguments."""
         self._forms = {x: 1 / self.tower.inverse}
+        self._retried: set[Expr] = set()
 
     def form(self, expr: Expr) -> Expr:
         if expr not in self._forms:
-            self._forms[expr] = self._rewrite(expr) if self.moves(expr) else _constant(expr)
+            try:
+                self._forms[expr] = self._rewrite(expr) if self.moves(expr) else _constant(expr)
+            except WildExponent:
+                if expr in self._retried or not isinstance(expr, sp.Mul | sp.log | sp.binomial):
+                    raise
+                self._retried.add(expr)
+                self._forms[expr] = self._by_logarithms(expr)
         return self._forms[expr]
 
     def moves(self, expr: Expr) -> bool:
@@ -61,6 +68,8 @@ class Rewriter:
         match expr:
             case Remainder():
                 return Bounded(real=True) * self.form(z)
+            case sp.exp() if isinstance(lambert := z.as_coeff_Mul()[1], sp.LambertW):
+                return self.form((lambert.args[0] / lambert) ** (z / lambert))
             case sp.exp():
                 return self.tower.exp(self.form(z))
             case sp.log():
@@ -80,6 +89,23 @@ class Rewriter:
                 return self.form(other)
         return expr.func(*map(self.form, expr.args))
 
+    def _by_logarithms(self, expr: Expr) -> Expr:
+        """For a product whose factors swing by unbounded factors that cancel, as in binomial(n, floor(n/2))."""
+        if isinstance(expr, sp.log):
+            return self._logarithm(expr.args[0])
+        return self.tower.exp(self._logarithm(expr))
+
+    def _logarithm(self, expr: Expr) -> Expr:
+        if expr.is_Mul:
+            return sp.Add(*map(self._logarithm, expr.args))
+        if expr.is_Pow or isinstance(expr, sp.exp):
+            return self._product(self.form(expr.exp), self._logarithm(expr.base))
+        if isinstance(expr, sp.gamma | sp.factorial) and self.limit(expr.args[0]) == sp.oo:
+            return self.form(sp.loggamma(expr.args[0] + int(isinstance(expr, sp.factorial)), evaluate=False))
+        if isinstance(expr, sp.binomial) and self.moves(expr):
+            return self._logarithm(RULES[sp.binomial](self, *expr.args))
+        return self.tower.log(self.form(expr))
+
     def _product(self, a: Expr, b: Expr) -> Expr:
         small = len(sp.Add.make_args(a)) * len(sp.Add.make_args(b)) <= _MAX_DISTRIBUTED
         return self.tower.times(a, b) if small else a * b
@@ -96,7 +122,16 @@ class Rewriter:
 
     def _phase(self, z: Expr) -> tuple[Expr, Expr, Expr] | None:
         """The unbounded part of z as a function of x, its bounded part, and a form that tends to 0."""
-        form, large = self.form(z), sp.S.Zero
+        form = self.form(z)
+        try:
+            return self._split_phase(form)
+        except UnknownSign:
+            raise
+        except Unsupported:
+            return None
+
+    def _split_phase(self, form: Expr) -> tuple[Expr, Expr, Expr] | None:
+        large = sp.S.Zero
         for _ in range(MAX_LARGE_TERMS):
             if (lead := self.tower.lead(form, large=True)) is None or (growth := self.tower.growth(lead.monomial)) < 0:
                 return large, sp.S.Zero, form

@@ -14,7 +14,12 @@ from bigtheta.symbolic.algebra.signed import POSITIVE, ZERO
 from bigtheta.symbolic.limits.constants import prime_logs
 from bigtheta.symbolic.limits.facts import Facts
 
-_MAX_PRODUCTS = 60_000
+_PATIENCE, _MAX_PRODUCTS = 3000, 30_000
+
+
+class Exhausted(Unsupported):
+    def __init__(self, reason: str = "the expansion takes too many terms") -> None:
+        super().__init__(reason)
 
 
 class Series(NamedTuple):
@@ -45,6 +50,11 @@ class Arithmetic:
         self.facts = facts
         self._products = 0
 
+    @property
+    def patient(self) -> bool:
+        """Whether there is work to spare for another deep expansion."""
+        return self._products < _PATIENCE
+
     def before(self, e: Expr, f: Expr) -> bool:
         """Whether e < f for sure."""
         if e.is_Rational and f.is_Rational:
@@ -72,7 +82,7 @@ class Arithmetic:
         left, right = sp.Add.make_args(a), sp.Add.make_args(b)
         self._products += len(left) * len(right)
         if self._products > _MAX_PRODUCTS:
-            raise Unsupported("the expansion takes too many terms")
+            raise Exhausted
         return sp.Add(*(s * t for s in left for t in right))
 
     def add(self, parts: Collection[Series]) -> Series:

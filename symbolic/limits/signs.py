@@ -1,8 +1,8 @@
 """The signs that an expression in the parameters may take: by its factors, monotony, and linear arithmetic."""
 
 from collections.abc import Sequence
-from functools import lru_cache
-from itertools import combinations_with_replacement
+from functools import lru_cache, reduce
+from itertools import combinations, combinations_with_replacement
 
 import sympy as sp
 
@@ -13,6 +13,14 @@ from bigtheta.symbolic.limits.linear import Row, contradictory, row
 
 _ODD = (sp.sinh, sp.tanh, sp.asinh, sp.atan, sp.erf, sp.erfi, sp.sign, sp.Si, sp.asin, sp.atanh, sp.erfinv)
 _POSITIVE_ON_POSITIVES = (sp.beta, sp.lowergamma, sp.uppergamma, sp.besseli, sp.besselk, sp.expint, sp.harmonic)
+
+
+CHOICES = (sp.Min, sp.Max, sp.Abs)
+
+
+def alternatives(choice: Expr) -> tuple[Expr, ...]:
+    """The values among which a Min, Max or Abs chooses."""
+    return (choice.args[0], -choice.args[0]) if isinstance(choice, sp.Abs) else choice.args
 
 
 class Reasoner:
@@ -43,11 +51,13 @@ class Reasoner:
 
     def culprit(self, expr: Expr) -> Expr:
         """The simplest expression whose sign is open, and on which that of `expr` depends."""
-        if expr.is_Add and not (factored := _factored(expr)).is_Add:
+        if choices := [c for c in expr.atoms(*CHOICES) if c.free_symbols and not c.has(sp.I)]:
+            parts = [a - b for choice in choices for a, b in combinations(alternatives(choice), 2)]
+        elif expr.is_Add and not (factored := _factored(expr)).is_Add:
             parts = [factored]
         elif (same := self._same_sign(expr)) is not None:
             parts = [same]
-        elif expr.is_Pow or isinstance(expr, sp.Abs | sp.gamma):
+        elif expr.is_Pow or isinstance(expr, sp.gamma):
             parts = [expr.args[0]]
         elif isinstance(expr, sp.zeta):
             parts = [expr.args[0] - 1, expr.args[0]]
@@ -92,9 +102,22 @@ class Reasoner:
         if len(found) > 1 and expr.is_Add and not _is_linear(expr):
             if not (factored := _factored(expr)).is_Add:
                 found &= self.signs(factored)
+            if len(found) > 1:
+                found &= self._by_groups(expr)
             if len(found) > 1 and 0 in found and is_zero(expr):
                 return ZERO
         return found
+
+    def _by_groups(self, expr: Expr) -> Signs:
+        """The sign that all parts share, once terms with the same functions are gathered, as in an entropy."""
+        groups: dict[Expr, Expr] = {}
+        for term in sp.Add.make_args(sp.expand_mul(expr, deep=False)):
+            functions = sp.Mul(*(factor for factor in sp.Mul.make_args(term) if factor.has(sp.Function)))
+            groups[functions] = groups.get(functions, 0) + term / functions
+        if len(groups) == 1:
+            return ANY
+        each = [_times(self.signs(functions), self.signs(weight)) for functions, weight in groups.items()]
+        return reduce(lambda a, b: ANY if {1, -1} <= a | b else Signs(s or t for s in a for t in b), each)
 
     def _by_form(self, expr: Expr) -> Signs:
         if expr.is_Symbol:

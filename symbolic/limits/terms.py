@@ -50,6 +50,9 @@ class UnknownSign(Unsupported):
         super().__init__(f"the answer depends on the sign of {expr}")
         self.expr = expr
 
+    def __reduce__(self) -> tuple[type, tuple[Expr]]:
+        return UnknownSign, (self.expr,)
+
 
 class Divergent(ValueError):
     """A sum, product or integral has no finite value. The message says which, and why."""

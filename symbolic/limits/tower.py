@@ -19,6 +19,10 @@ from bigtheta.symbolic.limits.terms import Bounded
 MAX_LARGE_TERMS = 24
 
 
+class WildExponent(Unsupported):
+    """An exponent swings without bound, so that the power has no single rate."""
+
+
 def as_form(monomial: Monomial, power: Expr = sp.S.One) -> Expr:
     return sp.Mul(*(w**part for w, e in monomial.items() for part in sp.Add.make_args(canonical(e * power))))
 
@@ -101,7 +105,7 @@ class Tower(Multiseries):
             if (lead := self.lead(form, large=True)) is None or self.growth(lead.monomial) <= 0:
                 return as_form(monomial) * sp.exp(form)
             if not self.is_constant(lead.coefficient):
-                raise Unsupported(f"an unbounded exponent holds {_named(lead.coefficient)}")
+                raise WildExponent(f"an unbounded exponent holds {_named(lead.coefficient)}")
             w = self._scale_for(form, lead)
             monomial[w] = monomial.get(w, 0) - lead.coefficient
             form -= self.times(lead.coefficient, self._logs[w])
@@ -116,7 +120,10 @@ class Tower(Multiseries):
         w, e = form.as_base_exp()
         if w in self._iterated:
             return self._iterated[w] ** -e
-        return sp.exp(-e * self.shown(self._logs[w])) if w in self._logs else form.func(*map(self.shown, form.args))
+        if w in self._logs:
+            return sp.exp(-e * self.shown(self._logs[w]))
+        parts = form.func(*map(self.shown, form.args))
+        return sp.powsimp(parts, combine="exp") if form.is_Mul and form.free_symbols - set(self.scales) else parts
 
     def rate(self, monomial: Monomial) -> Expr:
         """A monomial as a tidy function of x, in which exp(x log 2) is 2^x and exp(x log x) is x^x."""
@@ -179,6 +186,7 @@ class Tower(Multiseries):
 
 
 def _power_of(base: Expr, exponent: Expr) -> Expr:
+    base = sp.together(base)
     return (1 / base) ** -exponent if base.is_Rational and base.p == 1 else base**exponent
 
 

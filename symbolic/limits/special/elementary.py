@@ -51,7 +51,7 @@ def _parts(site: Site, z: Expr) -> tuple[Expr, Expr]:
     """The real and imaginary parts."""
     if isinstance(z, Remainder):
         return Remainder.of(z.args[0]), Remainder.of(z.args[0])
-    if not z.has(sp.I, Remainder) or isinstance(z, sp.re | sp.im | sp.Abs):
+    if not z.has(sp.I, Remainder) or isinstance(z, sp.re | sp.im | sp.Abs | sp.arg):
         return z, sp.S.Zero
     if not site.moves(z):
         return sp.re(z), sp.im(z)
@@ -67,14 +67,19 @@ def _parts(site: Site, z: Expr) -> tuple[Expr, Expr]:
     if z.is_Pow or isinstance(z, sp.exp):
         a, b = _parts(site, z.exp * sp.log(z.base))
         return sp.exp(a) * sp.cos(b), sp.exp(a) * sp.sin(b)
+    if isinstance(z, sp.conjugate):
+        a, b = _parts(site, z.args[0])
+        return a, -b
     if isinstance(z, sp.log):
         a, b = _parts(site, z.args[0])
-        return sp.log(a**2 + b**2) / 2, sp.atan(b / a) if site.sign(a) > 0 else _left_angle(site, a, b)
+        return sp.log(a**2 + b**2) / 2, _angle(site, a, b)
     raise Unsupported(f"{z.func.__name__} is not expanded for a complex argument")
 
 
-def _left_angle(site: Site, a: Expr, b: Expr) -> Expr:
-    """The argument of a + ib, for a ≤ 0."""
+def _angle(site: Site, a: Expr, b: Expr) -> Expr:
+    """The argument of a + ib."""
+    if site.sign(a) > 0:
+        return sp.atan(b / a)
     return site.sign(b) * sp.pi / 2 - sp.atan(a / b) if site.sign(b) else sp.pi
 
 
@@ -112,5 +117,7 @@ RULES: dict[Expr, Rule] = {
     sp.re: lambda site, z: _parts(site, z)[0],
     sp.im: lambda site, z: _parts(site, z)[1],
     sp.Abs: _modulus,
+    sp.arg: lambda site, z: _angle(site, *_parts(site, z)),
+    sp.atan2: lambda site, b, a: _angle(site, a, b),
     sp.fibonacci: lambda _, z: (sp.GoldenRatio**z - sp.cos(sp.pi * z) * sp.GoldenRatio**-z) / sp.sqrt(5),
 }
