@@ -26,7 +26,7 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 __all__ = ["Ball", "OverBudget", "accurate", "budget", "refinements", "refutation_strength", "sample", "strength"]
 
 _DIGITS = (12, 30, 80, 250, 700)
-_LEAST_BITS, _MOST_BITS, _MOST_WORK = 32, 1100, 6e7
+_LEAST_BITS, _MOST_BITS, _MOST_WORK = 32, 1100, 2e7
 _RIGOROUS = {*ELEMENTARY, sp.gamma, sp.zeta, sp.erf, sp.factorial, sp.loggamma}
 
 
@@ -44,7 +44,7 @@ def refinements(expr: Expr, point: Point | None = None, *, bits: int = _LEAST_BI
         yield from _accumulated(expr, point, bits, bits + 2 * height + 100 if height else _MOST_BITS)
         return
     for digits in _DIGITS:
-        value = _once(expr, Evaluation(digits, point))
+        value = _once(expr, Evaluation(digits, point, bits + min(digits, 100)))
         yield value
         exhausted = expr.has(Quantity) and value.is_finite() and 2 * value.rad() > radius
         if value.is_exact() or exhausted:
@@ -54,14 +54,13 @@ def refinements(expr: Expr, point: Point | None = None, *, bits: int = _LEAST_BI
 
 def _accumulated(expr: Expr, point: Point, wanted: int, most: int) -> Iterator[Ball]:
     """Sums and integrals are dear, so they are asked for few more bits than the last try showed to be missing."""
-    bits, radius = wanted + 6, flint.arb("inf")
+    bits, accuracy = wanted + 6, 0
     while True:
-        with budget(_MOST_WORK):
-            value = _once(expr, Evaluation(12 + bits // 3, point, bits))
+        value = _once(expr, Evaluation(12 + bits // 3, point, bits))
         yield value
-        if value.is_exact() or bits >= most or (value.is_finite() and 2 * value.rad() > radius):
+        before, accuracy = accuracy, value.rel_accuracy_bits()
+        if value.is_exact() or bits >= most or 0 < accuracy <= before + 1 > 1:
             return
-        accuracy, radius = value.rel_accuracy_bits(), value.rad()
         bits = min(most, bits + wanted + 8 - accuracy if 0 < accuracy < wanted else 2 * bits + 20)
 
 
@@ -73,7 +72,8 @@ def _height(point: Point) -> int:
 
 def _once(expr: Expr, evaluation: Evaluation) -> Ball:
     try:
-        return evaluation.precise(expr, as_ball)
+        with budget(_MOST_WORK):
+            return evaluation.precise(expr, as_ball)
     except Exhausted:
         raise OverBudget(f"{expr} takes too long to evaluate") from None
 

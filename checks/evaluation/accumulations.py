@@ -3,21 +3,26 @@
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache
 from itertools import combinations, pairwise
+from math import prod
+from operator import add, mul
 from typing import Any, Protocol
 
 import sympy as sp
-from flint import arb
+from flint import arb, ctx
 
-from bigtheta.checks.evaluation.closures import WAVY, Scope, compiled, cost
-from bigtheta.checks.evaluation.guides import guides, moving
-from bigtheta.checks.evaluation.stable import shifted, stable
-from bigtheta.numeric.summation.rays import Ray
+from bigtheta.checks.evaluation.closures import Scope, compiled
+from bigtheta.checks.evaluation.guides import moving
+from bigtheta.checks.evaluation.nesting import closed, outermost, unnested
+from bigtheta.checks.evaluation.rays import rays, seen_from
+from bigtheta.checks.evaluation.stable import stable
+from bigtheta.numeric.summation.rays import Function, exponent
 from bigtheta.numeric.summation.totals import total
-from bigtheta.numeric.summation.work import Diverges, Unreachable
+from bigtheta.numeric.summation.work import Diverges, Unreachable, spend
+from bigtheta.numeric.summation.zones import MOST_TERMS
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.terms import Divergent
 
-_SHORT_PRODUCT = 64
+_HEAD, _MOST_LOST = 64, 500
 
 
 class Values(Scope, Protocol):
@@ -27,15 +32,13 @@ class Values(Scope, Protocol):
 
     def ball(self, expr: Expr) -> arb: ...
 
-    def scale(self, expr: Expr, index: Expr) -> int: ...
-
 
 def accumulated(expr: Expr, values: Values) -> Any:
     """The value of a Sum, Product or Integral, to about `values.bits` bits."""
     body, index, low, high = outermost(expr)
     try:
         if isinstance(expr, sp.Product):
-            return _product(body, index, low, high, values)
+            return _product(expr, values)
         if body.has(sp.I) and not _is_real(body):
             parts = (expr.func(part(body, evaluate=False), (index, low, high)) for part in (sp.re, sp.im))
             return values.ball(next(parts)) + values.ball(next(parts)) * values.value(sp.I)
@@ -46,21 +49,16 @@ def accumulated(expr: Expr, values: Values) -> Any:
         raise Divergent(f"{expr} diverges: {error}") from None
 
 
-@lru_cache(maxsize=1024)
-def outermost(expr: Expr) -> tuple[Expr, Expr, Expr, Expr]:
-    """Body, index and limits; sympy keeps a double sum as one node."""
-    *inner, limits = expr.limits
-    if len(limits) != 3:
-        raise Unsupported(f"{expr} has no limits")
-    return (expr.func(expr.function, *inner) if inner else expr.function), *limits
-
-
 def _is_real(expr: Expr) -> bool:
     return expr.func in (sp.re, sp.im, sp.Abs) or (expr is not sp.I and all(map(_is_real, expr.args)))
 
 
-def _sum(body: Expr, index: Expr, low: Expr, high: Expr, values: Values) -> arb:
+def _sum(body: Expr, index: Expr, low: Expr, high: Expr, values: Values, more: int = 0) -> arb:
     low, high = sp.ceiling(low), sp.floor(high)
+    form, counts = unnested(body, index)
+    extremes = [count.xreplace({index: end}) for count in counts for end in (low, high)]
+    if all(count == sp.oo or (not count.has(sp.oo, -sp.oo) and values.ball(count) >= 0) for count in extremes):
+        body = form
     if low.is_infinite and high.is_infinite:
         ends = [(sp.S.Zero, -1, None), (sp.S.One, 1, None)]
     elif low.is_infinite or high.is_infinite:
@@ -74,8 +72,8 @@ def _sum(body: Expr, index: Expr, low: Expr, high: Expr, values: Values) -> arb:
         else:
             half = count // 2 if isinstance(count, int) else count / 2
             ends = [(low, 1, arb(half)), (high, -1, arb(count - half))]
-    views = [(_seen_from(body, index, end, side, True), length) for end, side, length in ends]
-    return total([_ray(*view, length, values, discrete=True) for view, length in views], values.bits)
+    views = [(seen_from(body, index, end, side, discrete=True), length) for end, side, length in ends]
+    return total([ray for view in views for ray in rays(*view, values, discrete=True)], values.bits + more)
 
 
 def _count(low: Expr, high: Expr, values: Values) -> int | arb:
@@ -105,15 +103,15 @@ def _integral(body: Expr, index: Expr, low: Expr, high: Expr, values: Values) ->
     for cut in sorted(_cuts(body, index), key=cmp_to_key(order)):
         if order(cuts[-1], cut) < 0 < order(high, cut):
             cuts.append(cut)
-    rays = []
+    found = []
     for a, b in pairwise((*cuts, high)):
         length = None if a.is_infinite or b.is_infinite else values.ball(b - a) / 2
         for end, side in (a, 1), (b, -1):
             if not end.is_infinite:
-                rays.append(_ray(*_seen_from(body, index, end, side, False), length, values, discrete=False))
-    if not all(ray.smooth for ray in rays):
+                found += rays(seen_from(body, index, end, side, discrete=False), length, values, discrete=False)
+    if not all(ray.smooth for ray in found):
         raise Unreachable("it has steps")
-    return orientation * total(rays, values.bits)
+    return orientation * total(found, values.bits)
 
 
 @lru_cache(maxsize=1024)
@@ -125,7 +123,7 @@ def _cuts(body: Expr, index: Expr) -> tuple[Expr, ...]:
             linear += [a - b for a, b in combinations(node.args, 2)]
         elif node.is_Add:
             linear.append(node)
-        elif node.is_Pow and isinstance(node.base, sp.log) or node.func is sp.Abs and isinstance(node.args[0], sp.log):
+        elif (node.is_Pow and isinstance(node.base, sp.log)) or (node.func is sp.Abs and isinstance(node.args[0], sp.log)):
             linear.append(node.args[0].args[0] - 1)
     cuts = [sp.S.Zero]
     for node in linear:
@@ -136,46 +134,50 @@ def _cuts(body: Expr, index: Expr) -> tuple[Expr, ...]:
     return tuple(dict.fromkeys(cuts))
 
 
-@lru_cache(maxsize=1024)
-def _seen_from(body: Expr, index: Expr, end: Expr, side: int, discrete: bool) -> tuple[Expr, Expr]:
-    """The body in a variable that runs inwards from an end, and that variable. In a sum it starts at 1."""
-    y = sp.Dummy(index.name, positive=True)
-    if not discrete:
-        return shifted(body, index, end, side * y), y
-    if end.is_number and side > 0:
-        return shifted(body, index, sp.S.Zero, y + end - 1), y
-    return shifted(body, index, end, side * (y - 1)), y
-
-
-def _ray(body: Expr, y: Expr, length: arb | None, values: Values, *, discrete: bool) -> Ray:
-    form, (knees, edges, angles, smooth) = stable(body), guides(body, y)
-    return Ray(
-        compiled(form, y, values),
-        length,
-        discrete,
-        knees=[compiled(knee, y, values, blurred=True) for knee in knees],
-        edges=[compiled(edge, y, values, blurred=True) for edge in edges],
-        angles=[compiled(angle, y, values) for angle in angles],
-        envelope=compiled(form, y, values, blurred=True) if body.has(*WAVY) else None,
-        smooth=smooth,
-        scale=values.scale(body, y),
-        cost=cost(form, y),
-    )
-
-
-def _product(body: Expr, index: Expr, low: Expr, high: Expr, values: Values) -> Any:
-    """The first and last factors, which may be negative or 0, one by one; the rest through its logarithm."""
-    low, high = sp.ceiling(low), sp.floor(high)
+def _product(expr: Expr, values: Values) -> Any:
+    """The first factors, which may be negative or 0, one by one; the rest through its logarithm."""
+    body, index, low, high = outermost(expr)
     if low.is_infinite:
         raise Unreachable("it has no first factor")
-    count = arb("inf") if high.is_infinite else _count(low, high, values)
-    short = isinstance(count, int) and count <= 4 * _SHORT_PRODUCT
-    head, y = _seen_from(body, index, low, 1, True)
-    factor, value = compiled(stable(head), y, values), arb(1)
-    for k in range(1, (count if short else _SHORT_PRODUCT) + 1):
-        value *= factor(arb(k))
+    count = arb("inf") if high.is_infinite else _count(sp.ceiling(low), sp.floor(high), values)
+    short = isinstance(count, int) and count <= 4 * _HEAD
+    if not short and low.is_integer and high.is_integer and (form := closed(expr)) is not None:
+        if (value := values.ball(stable(form))).is_finite():
+            return value
+    view = seen_from(body, index, sp.ceiling(low), 1, discrete=True)
+    factor, last = compiled(stable(view.body), view.y, values), count if short else _HEAD
+    spend(5 * max(last, 0))
+    value = prod((factor(arb(k)) for k in range(1, last + 1)), start=arb(1))
     if short or value.is_zero():
         return value
-    if not high.is_infinite and body.xreplace({index: high}) == 0:
+    if not high.is_infinite and body.xreplace({index: sp.floor(high)}) == 0:
         return arb(0)
-    return value * _sum(sp.log(body, evaluate=False), index, low + _SHORT_PRODUCT, high, values).exp()
+    rest = sp.log(body, evaluate=False), index, low + _HEAD, high, values
+    logarithm = _sum(*rest)
+    if (lost := exponent(logarithm)) > _MOST_LOST:
+        raise Unreachable("its logarithm is too large")
+    return value * (logarithm if lost < 6 else _sum(*rest, more=lost)).exp()
+
+
+def tabulated(expr: Expr, outer: Expr, values: Values) -> Function | None:
+    """An inner sum or product in which only one limit moves, from running totals that start at the other."""
+    body, index, low, high = outermost(expr)
+    end, side = (high, -1) if low.has(outer) else (low, 1)
+    factor, body = body.as_independent(index, as_Add=False) if isinstance(expr, sp.Sum) else (sp.S.One, body)
+    if isinstance(expr, sp.Integral) or body.has(outer) or end.has(outer) or (high - low).has(sp.oo, -sp.oo):
+        return None
+    view = seen_from(body, index, sp.ceiling(end) if side > 0 else sp.floor(end), side, discrete=True)
+    join, totals = (add, [arb(0)]) if isinstance(expr, sp.Sum) else (mul, [arb(1)])
+    term, weight = compiled(stable(view.body), view.y, values), compiled(factor, outer, values)
+    count = compiled(sp.floor(high) - sp.ceiling(low) + 1, outer, values)
+
+    def value(x: arb) -> arb:
+        if not (n := count(x).max(0)) < MOST_TERMS or not n.is_integer():
+            raise Unreachable("too many of its inner terms must be taken one by one")
+        with ctx.workprec(2 * values.bits + 64):
+            while len(totals) <= n:
+                spend(5)
+                totals.append(join(totals[-1], term(arb(len(totals)))))
+        return weight(x) * totals[int(n.unique_fmpz())]
+
+    return value

@@ -21,6 +21,8 @@ class Scope(Protocol):
 
     def inner(self, expr: Expr, index: Expr) -> Function: ...
 
+    def scale(self, expr: Expr, index: Expr) -> int: ...
+
 
 Plan: TypeAlias = Callable[[Scope, int], Any]
 """Given the constants and their precision, a closure."""
@@ -73,8 +75,8 @@ def _plan(expr: Expr, index: Expr, blurred: bool) -> Plan:
     if not expr.is_Pow and expr.func not in FUNCTIONS:
         raise Unsupported(f"cannot evaluate {expr.func} inside a sum or an integral")
     function = power if expr.is_Pow else FUNCTIONS[expr.func]
-    if blurred and expr.func in WAVY:
-        function = _blurred(function, WAVY[expr.func])
+    if blurred and expr.func in _WAVY:
+        function = _blurred(function, _WAVY[expr.func])
     return lambda scope, bits: _called(function, [part(scope, bits) for part in parts])
 
 
@@ -82,7 +84,7 @@ def _bessel_envelope(order: arb, x: arb) -> arb | None:
     return x.rsqrt() if x > 2 * abs(order) else None
 
 
-WAVY: dict[Any, Callable[..., arb | None]] = {
+_WAVY: dict[Any, Callable[..., arb | None]] = {
     sp.sin: lambda x: arb(1),
     sp.cos: lambda x: arb(1),
     sp.sinc: lambda x: 1 / x,

@@ -9,12 +9,20 @@ from typing import Any
 import sympy as sp
 from flint import acb, arb, ctx
 
+from bigtheta.checks.evaluation.runs import power_product, power_sum
 from bigtheta.numeric.summation.rays import around, exponent
 from bigtheta.numeric.summation.work import spend
 from bigtheta.symbolic.algebra.ratio import Unsupported
 
-Exp, Expm1, Log1p, LogGamma, LogRising, Either = map(sp.Function, "Exp Expm1 Log1p LogGamma LogRising Either".split())
-"""Nodes of the stable forms, which sympy leaves alone. Either holds two forms of one number."""
+Exp, Expm1, Log1p, LogGamma, LogRising, Agm, ZetaPastOne = sp.symbols(
+    "Exp Expm1 Log1p LogGamma LogRising Agm ZetaPastOne", cls=sp.Function
+)
+"""Nodes of the stable forms, which sympy leaves alone."""
+Either = sp.Function("Either")
+"""Two forms of one number."""
+InPhase, Quadrature = sp.symbols("InPhase Quadrature", cls=sp.Function)
+"""The real and imaginary parts of (J + iY)·exp(−ix)."""
+PowerSum, PowerProduct = sp.symbols("PowerSum PowerProduct", cls=sp.Function)
 
 CONSTANTS: dict[Any, Callable[[], Any]] = {
     sp.pi: arb.pi,
@@ -94,13 +102,42 @@ def _zeta(s: Any, a: Any = None) -> Any:
     if isinstance(s, acb):
         _moderate(s, limit=1e4)
         return s.zeta() if a is None else s.zeta(a)
-    if a is not None and a > 0 and s > 20 * ctx.prec * (a + 1):
-        return a**-s * (1 + around(arb((1, -ctx.prec))))
+    first = arb(1) if a is None else a
+    if first > 0 and s > ctx.prec * (first + 1):
+        return first**-s * (1 + around(arb((1, -ctx.prec))))
     if a is None:
-        return s.zeta()
+        return s.zeta() if s > -(2**ctx.prec) else NAN
     _moderate(s, limit=1e5)
-    _moderate(a.min(0), limit=1e4)
-    return _real(acb(s).zeta(a))
+    return _real(acb(s).zeta(a)) if a > -100 else NAN
+
+
+def _zeta_past_one(x: arb) -> arb:
+    return 1 / x + arb.const_euler() + around(x) if abs(x) < arb((1, -ctx.prec // 2)) else _zeta(1 + x)
+
+
+def _erfc(x: Any) -> Any:
+    """FLINT's bound on the effect of a radius is too crude far out."""
+    if not (isinstance(x, arb) and x > 1000):
+        return x.erfc()
+    square, half = x * x, arb(0.5)
+    return (-square).exp() * square.hypgeom_u(half, half) / arb.const_sqrt_pi()
+
+
+def _erfi(x: arb) -> arb:
+    return x.erfi() if not abs(x) > 1000 else 2 * x * (x * x).hypgeom_1f1(0.5, 1.5) / arb.const_sqrt_pi()
+
+
+def _lower_gamma(a: arb, x: arb) -> arb:
+    if a > 0 and (x < 1 or 2 * x < a):
+        return power(x, a) * (-x).exp() * x.hypgeom_1f1(1, a + 1) / a
+    return _with_order("gamma_lower")(a, x)
+
+
+def _hankel(order: arb, x: arb) -> acb:
+    """(J + iY)·exp(−ix), which does not oscillate."""
+    _moderate(order)
+    turn = acb(-order).exp_pi_i() * acb(0, -2) / arb.const_sqrt_pi()
+    return turn * (2 * x) ** order * acb(0, -2 * x).hypgeom_u(order + 0.5, 2 * order + 1)
 
 
 def _harmonic(n: arb, s: arb | None = None) -> arb:
@@ -137,6 +174,8 @@ def _subfactorial(n: arb) -> arb:
 
 
 def _polylog(s: arb, z: arb) -> arb:
+    if z > 1 and not (s.is_integer() and s <= 0):
+        return NAN
     _moderate(s)
     if abs(z) < arb((1, -ctx.prec - 2 * _LARGEST_ORDER)):
         return z * (1 + around(arb((1, -ctx.prec))))
@@ -191,6 +230,7 @@ ELEMENTARY: dict[Any, Callable[..., Any]] = {
 GAMMAS: dict[Any, Callable[..., Any]] = {
     LogGamma: _log_gamma,
     LogRising: _log_rising,
+    Agm: methodcaller("agm"),
     sp.gamma: _gamma,
     sp.loggamma: lambda x: _log_gamma(x) if isinstance(x, arb) else x.lgamma(),
     sp.factorial: lambda n: _gamma(n + 1),
@@ -206,17 +246,25 @@ GAMMAS: dict[Any, Callable[..., Any]] = {
     sp.LambertW: _lambert,
 }
 SPECIAL: dict[Any, Callable[..., Any]] = {
-    **{getattr(sp, name): methodcaller(name.lower()) for name in "erf erfc erfi erfinv erfcinv Ei li".split()},
-    **{getattr(sp, name): methodcaller(name.lower()) for name in "Si Ci Shi Chi".split()},
+    **{getattr(sp, name): methodcaller(name.lower()) for name in ["erf", "erfinv", "erfcinv", "Ei"]},
+    **{getattr(sp, name): methodcaller(name.lower()) for name in ["Si", "Ci", "Shi", "Chi"]},
     **{getattr(sp, f"bessel{kind}"): _with_order(f"bessel_{kind}") for kind in "jyik"},
-    sp.Li: methodcaller("li", offset=True),
+    sp.erfc: _erfc,
+    sp.erfi: _erfi,
+    sp.li: lambda x: x.log().ei(),
+    sp.Li: lambda x: x.log().ei() - arb(2).li(),
+    InPhase: lambda order, x: _hankel(order, x).real,
+    Quadrature: lambda order, x: _hankel(order, x).imag,
+    ZetaPastOne: _zeta_past_one,
+    PowerSum: power_sum,
+    PowerProduct: power_product,
     sp.fresnels: methodcaller("fresnel_s"),
     sp.fresnelc: methodcaller("fresnel_c"),
     sp.airyai: methodcaller("airy_ai"),
     sp.airybi: methodcaller("airy_bi"),
     sp.airyaiprime: methodcaller("airy_ai", derivative=1),
     sp.airybiprime: methodcaller("airy_bi", derivative=1),
-    sp.lowergamma: _with_order("gamma_lower"),
+    sp.lowergamma: _lower_gamma,
     sp.uppergamma: _with_order("gamma_upper"),
     sp.expint: _with_order("expint"),
     sp.elliptic_k: _elliptic("elliptic_k"),
@@ -227,7 +275,8 @@ SPECIAL: dict[Any, Callable[..., Any]] = {
     sp.polylog: _polylog,
 }
 FUNCTIONS = ELEMENTARY | GAMMAS | SPECIAL
-COSTS = dict.fromkeys(ELEMENTARY, 1) | dict.fromkeys(GAMMAS, 6) | dict.fromkeys(SPECIAL, 30)
+COSTS = dict.fromkeys(ELEMENTARY, 1) | dict.fromkeys(GAMMAS, 6) | dict.fromkeys(SPECIAL, 25)
+COSTS |= dict.fromkeys((sp.erf, sp.erfc, PowerSum, PowerProduct), 8)
 """In units of the budget."""
 
 EXACT: dict[Any, Callable[..., Any]] = {

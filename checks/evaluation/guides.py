@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from bigtheta.checks.evaluation.functions import Either, Expm1, Log1p
+from bigtheta.checks.evaluation.functions import Expm1, Log1p
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS, stable
 from bigtheta.symbolic.algebra.ratio import Expr
 
 _STEPS = (sp.floor, sp.ceiling, sp.frac, sp.factorial2, sp.subfactorial, sp.bernoulli, sp.fibonacci)
 _ANGULAR = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc)
+_ELEMENTARY = (sp.exp, sp.log, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.atan, Log1p, Expm1)
 _MOST_TERMS = 5
 
 
@@ -67,12 +68,15 @@ def moving(expr: Expr, index: Expr) -> list[Expr]:
     return [expr, *(node for argument in below for node in moving(argument, index))]
 
 
+def is_elementary(expr: Expr, index: Expr) -> bool:
+    """Whether `derivative` applies."""
+    return all(node.is_Add or node.is_Mul or node.is_Pow or node.func in _ELEMENTARY for node in moving(expr, index))
+
+
 def _slope(expr: Expr, index: Expr) -> list[Expr]:
-    """The derivative of an exponent, if it can be had and can vanish: there the power has a peak."""
-    functions = {node.func for node in moving(expr, index) if not (node.is_Add or node.is_Mul or node.is_Pow)}
-    if not functions <= {sp.exp, sp.log, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.atan, Log1p, Expm1} - {Either}:
-        return []
-    return [factor for factor in sp.Mul.make_args(derivative(expr, index)) if factor.is_Add]
+    """The factors of the derivative of an exponent that can vanish: there the power has a peak."""
+    factors = sp.Mul.make_args(derivative(expr, index)) if is_elementary(expr, index) else ()
+    return [factor for factor in factors if factor.is_Add]
 
 
 def derivative(expr: Expr, index: Expr) -> Expr:

@@ -5,7 +5,7 @@ from itertools import permutations
 
 import sympy as sp
 
-from bigtheta.checks.evaluation.functions import Either, Exp, Expm1, Log1p, LogGamma, LogRising
+from bigtheta.checks.evaluation.functions import Agm, Either, Exp, Expm1, Log1p, LogGamma, LogRising, ZetaPastOne
 from bigtheta.symbolic.algebra.ratio import Expr
 
 ACCUMULATIONS = (sp.Sum, sp.Product, sp.Integral)
@@ -27,6 +27,16 @@ _LESS_ONE = {
     sp.erf: lambda x: -sp.erfc(x),
     sp.zeta: lambda s: sp.zeta(s, 2, evaluate=False),
 }
+_NEAR_ONE = {
+    sp.elliptic_k: lambda gap: sp.pi / (2 * Agm(sp.sqrt(-gap))),
+    sp.erfinv: lambda gap: sp.erfcinv(-gap),
+    sp.zeta: ZetaPastOne,
+    sp.acos: lambda gap: 2 * sp.asin(sp.sqrt(-gap / 2)),
+    sp.acosh: lambda gap: 2 * sp.asinh(sp.sqrt(gap / 2)),
+    sp.atanh: lambda gap: sp.log(-2 / gap - 1) / 2,
+}
+"""Functions at 1 + gap."""
+_RECIPROCALS = {sp.cosh: sp.sech, sp.sinh: sp.csch}
 
 
 @lru_cache(maxsize=4096)
@@ -39,6 +49,10 @@ def stable(expr: Expr) -> Expr:
     if isinstance(expr, sp.log):
         return _logarithm(expr.args[0])
     plain = rebuilt(expr, [stable(argument) for argument in expr.args])
+    if expr.func in _NEAR_ONE and len(expr.args) == 1 and (gap := _less_one(expr.args[0])) is not None:
+        return Either(_NEAR_ONE[expr.func](gap), plain)
+    if expr.is_Pow and expr.exp.is_number and expr.exp.is_negative and (small := _reciprocal(expr.base)) is not None:
+        return Either(plain, small**-expr.exp)
     return _product(expr, plain) if expr.is_Mul or expr.is_Pow or expr.func in _GAMMAS else plain
 
 
@@ -49,6 +63,17 @@ def rebuilt(expr: Expr, arguments: list[Expr]) -> Expr:
     if expr.is_Add or expr.is_Mul or not isinstance(expr, sp.Function | sp.Pow | sp.Min | sp.Max):
         return expr.func(*arguments)
     return expr.func(*arguments, evaluate=False)
+
+
+def _reciprocal(expr: Expr) -> Expr | None:
+    """1/expr in a form that underflows where an exponential term of expr overflows."""
+    for term in sp.Add.make_args(expr):
+        factors = [factor.as_base_exp() for factor in sp.Mul.make_args(term)]
+        if any(b.func in _RECIPROCALS or not (by.is_number or by.could_extract_minus_sign()) for b, by in factors):
+            inverse = [_RECIPROCALS[b.func](*b.args) ** by if b.func in _RECIPROCALS else b**-by for b, by in factors]
+            small = stable(sp.Mul(*inverse))
+            return small / (1 + small * stable(expr - term))
+    return None
 
 
 def _sum(expr: Expr) -> Expr:
@@ -120,67 +145,3 @@ def _in_logarithms(expr: Expr) -> tuple[list[Expr], list[Expr]]:
 def _near(a: Expr, b: Expr) -> bool:
     """Whether they share a term that may be large."""
     return any(term.free_symbols for term in set(sp.Add.make_args(a)) & set(sp.Add.make_args(b)))
-
-
-def shifted(expr: Expr, index: Expr, origin: Expr, step: Expr) -> Expr:
-    """expr at index = origin + step, with whatever cancels at step = 0 taken out beforehand."""
-
-    def moved(node: Expr) -> Expr:
-        if node == index:
-            return origin + step
-        if not node.has(index):
-            return node
-        if isinstance(node, (*ACCUMULATIONS, sp.Piecewise)):
-            return node.xreplace({index: origin + step})
-        if origin != 0 and (node.is_Add or node.func in (sp.log, sp.sin, sp.cos)) and _cancels(node):
-            return start(node) + change(node)
-        if origin != 0 and node.is_Pow and not node.exp.is_number and node.base != index and start(node.base) == 1:
-            return sp.Pow(1 + change(node.base), moved(node.exp), evaluate=False)
-        return rebuilt(node, [moved(argument) for argument in node.args])
-
-    def start(node: Expr) -> Expr:
-        if not all(f.func in _SIMPLE for f in node.atoms(sp.Function, sp.Min, sp.Max, *ACCUMULATIONS) if f.has(index)):
-            return sp.nan
-        return sp.expand_mul(sp.expand_multinomial(node.xreplace({index: origin})))
-
-    def _cancels(node: Expr) -> bool:
-        parts = [start(term) for term in sp.Add.make_args(node)]
-        if any(part.has(sp.nan, sp.zoo, sp.oo, -sp.oo, sp.I, sp.AccumBounds) for part in parts):
-            return False
-        if not node.is_Add:
-            return bool(parts[0] == 0)
-        terms = [term for part in parts for term in sp.Add.make_args(part) if term != 0]
-        total = sp.Add(*terms)
-        return bool(terms) and (total == 0 or any(-term in terms for term in terms))
-
-    def change(node: Expr) -> Expr:
-        if not node.has(index):
-            return sp.S.Zero
-        if node == index:
-            return step
-        if node.is_Add:
-            return sp.Add(*map(change, node.args))
-        if (before := start(node)) == 0 and not (node.func in (sp.log, sp.sin, sp.cos)):
-            return rebuilt(node, [moved(argument) for argument in node.args])
-        if node.is_Mul:
-            first, rest = node.as_two_terms()
-            return change(first) * moved(rest) + start(first) * change(rest)
-        inner = node.args[0]
-        if node.is_Pow and not node.exp.has(index):
-            return (
-                before * Expm1(node.exp * Log1p(change(inner) / start(inner)))
-                if node.exp != 2
-                else (change(inner) * (2 * start(inner) + change(inner)))
-            )
-        if node.is_Pow or node.func is sp.exp:
-            return before * Expm1(change(inner if node.func is sp.exp else node.exp * sp.log(node.base)))
-        if node.func is sp.log:
-            return Log1p(change(inner) / start(inner))
-        a, d = start(inner), change(inner)
-        slope = sp.cos(a) if node.func is sp.sin else -sp.sin(a)
-        return slope * sp.sin(d) - 2 * before * sp.sin(d / 2) ** 2
-
-    return moved(expr)
-
-
-_SIMPLE = (sp.exp, sp.log, sp.sin, sp.cos)

@@ -13,9 +13,10 @@ import numpy as np
 import sympy as sp
 
 from bigtheta.checks.domain import Point
-from bigtheta.checks.evaluation.accumulations import accumulated
-from bigtheta.checks.evaluation.functions import CONSTANTS, EXACT, FUNCTIONS, applied, exactly, power
-from bigtheta.checks.evaluation.stable import ACCUMULATIONS
+from bigtheta.checks.evaluation.accumulations import accumulated, tabulated
+from bigtheta.checks.evaluation.functions import CONSTANTS, EXACT, FUNCTIONS, LargeOrder, applied, exactly, power
+from bigtheta.checks.evaluation.representations import REPRESENTED, represented
+from bigtheta.checks.evaluation.stable import ACCUMULATIONS, stable
 from bigtheta.checks.quantity import Binding, Quantity
 from bigtheta.numeric.brackets import balls
 from bigtheta.numeric.inputs import real
@@ -63,13 +64,14 @@ class Evaluation:
         """A sum or an integral inside another, as a function of the outer index."""
 
         def function(x: Ball) -> Any:
+            spend(100)
             if not x.is_exact():
                 return flint.arb.nan()
             whole = x.is_integer() and abs(x) < 2**_EXACT_BITS
             indices = {**self.indices, index: Fraction(int(x.unique_fmpz())) if whole else x}
             return Evaluation(self.digits, self.point, self.bits + 12, indices).precise(expr, _number)
 
-        return function
+        return tabulated(expr, index, self) or function
 
     def scale(self, expr: Expr, index: Expr) -> int:
         """A bound on |log₂| of the parts of a summand that are free of its index."""
@@ -97,10 +99,7 @@ class Evaluation:
         if expr.is_Pow:
             return _power(self.value(expr.base), self.value(expr.exp))
         if expr.func in FUNCTIONS:
-            operands = [self.value(argument) for argument in expr.args]
-            if expr.func in EXACT and all(isinstance(operand, Fraction) for operand in operands):
-                return exactly(expr.func, *operands)
-            return applied(expr.func, *map(_number, operands))
+            return self._function(expr)
         if isinstance(expr, ACCUMULATIONS):
             if expr not in self.totals:
                 self.totals[expr] = accumulated(expr, self)
@@ -115,6 +114,18 @@ class Evaluation:
             if low.is_Float and high.is_Float:
                 return _estimate(low, self.digits + 20).union(_estimate(high, self.digits + 20))
         raise Unsupported(f"cannot evaluate {expr}")
+
+    def _function(self, expr: Expr) -> Any:
+        operands = [self.value(argument) for argument in expr.args]
+        if expr.func in EXACT and all(isinstance(operand, Fraction) for operand in operands):
+            return exactly(expr.func, *operands)
+        try:
+            return applied(expr.func, *map(_number, operands))
+        except LargeOrder:
+            if expr.func not in REPRESENTED or len(operands) != 2 or not all(as_ball(x) > 0 for x in operands):
+                raise
+        beyond = not self.ball(expr.args[1] - expr.args[0]) <= 0
+        return self.value(stable(represented(expr, beyond=beyond)))
 
     def _quantity(self, expr: Expr) -> Any:
         binding = expr.binding

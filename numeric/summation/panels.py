@@ -1,14 +1,16 @@
 """Adaptive quadrature outwards from the marks of a survey, in the logarithm of the distance in log x."""
 
 import heapq
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from flint import arb, arb_mat, ctx
+from flint import arb, ctx
 
-from bigtheta.numeric.summation.rays import GUARD, ONE, ZERO, Goal, Sampler, around, exponent
-from bigtheta.numeric.summation.rules import chebyshev
-from bigtheta.numeric.summation.survey import Survey, distance
+from bigtheta.numeric.summation.levin import levin
+from bigtheta.numeric.summation.rays import GUARD, ZERO, Function, Goal, Sampler, Wave, around, exponent, size
+from bigtheta.numeric.summation.rules import clenshaw_curtis, first_degree, nodes
+from bigtheta.numeric.summation.samples import Samples, distance
 from bigtheta.numeric.summation.work import Unreachable, spend
 
 _MOST_PANELS, _DEEPEST = 6000, 60
@@ -17,50 +19,62 @@ _MOST_PANELS, _DEEPEST = 6000, 60
 class Rough(Exception):
     """A summand varies from one term to the next near this point, where it was taken to be smooth."""
 
-    def __init__(self, survey: Survey, place: arb) -> None:
-        self.survey, self.place = survey, place
+    def __init__(self, samples: Samples, place: arb) -> None:
+        self.samples, self.place = samples, place
 
 
-def first_degree(bits: int) -> int:
-    """A panel starts with this degree, and may double it twice."""
-    return max(16, 1 << (bits // 5).bit_length())
+class End(NamedTuple):
+    s: arb
+    x: arb
+    height: arb
 
 
 class Flank:
     """x = mark · exp(width · (eˢ − 1)) for s ≥ 0. The width is negative to the left of the mark."""
 
-    def __init__(self, survey: Survey, sampler: Sampler, mark: arb, width: arb) -> None:
-        self.survey, self.sampler, self.mark, self.width = survey, sampler, mark, width
+    def __init__(self, samples: Samples, mark: arb, width: arb) -> None:
+        self.samples, self.mark, self.width = samples, mark, width
         self.fineness = max(0, -exponent(width))
-        self.size = self.fineness + exponent(mark).bit_length()
+        self.samplers: dict[Function, Sampler] = {}
 
     def bits(self, s: arb) -> int:
         """The precision that places a point up to s."""
-        return self.survey.goal.bits + GUARD + max(self.fineness, int(1.5 * float(s)))
+        return self.samples.goal.bits + GUARD + max(self.fineness, int(1.5 * float(s)))
+
+    def size(self, s: arb) -> int:
+        return self.fineness + max(exponent(self.mark).bit_length(), int(1.5 * float(s)) - self.fineness)
 
     def at(self, s: arb) -> tuple[arb, arb]:
-        """x, and |d log x / ds|."""
+        """x, and |dx/ds|."""
         slope = self.width * s.exp()
-        return (self.mark * (slope - self.width).exp()).mid(), abs(slope)
+        x = (self.mark * (slope - self.width).exp()).mid()
+        return x, abs(slope) * x
 
-    def height(self, s: arb) -> tuple[arb, arb]:
-        """x, and a bound on x·|f(x)|."""
+    def end(self, s: arb, shared: arb | None = None) -> End:
+        """Neighbours must end at the very same x: at a high frequency, the last bit decides the phase."""
         with ctx.workprec(self.bits(s)):
             x, slope = self.at(s)
-        value = self.survey.sampler(x, self.size + int(1.5 * float(s)), self.survey.goal.tolerance / (x * slope * 256))
-        return x, (value.abs_upper() * x).abs_upper() if value.is_finite() else arb("inf")
+        x = x if shared is None else shared
+        value = self.samples.sampler(x, self.size(s), self.samples.goal.tolerance / (slope * 256))
+        return End(s, x, (value.abs_upper() * x).abs_upper() if value.is_finite() else arb("inf"))
+
+    def sampler(self, function: Function) -> Sampler:
+        if function not in self.samplers:
+            self.samplers[function] = Sampler(self.samples.ray, function, self.samples.goal.bits)
+        return self.samplers[function]
 
 
 class Panel:
     """Until it is opened, it is bounded by the heights at its ends and those that the survey saw inside."""
 
-    def __init__(self, flank: Flank, ends: tuple[arb, arb], heights: list[tuple[arb, arb]], depth: int = 0) -> None:
-        self.flank, self.ends, self.heights, self.depth = flank, ends, heights, depth
-        self.low, self.high = sorted(x for x, _ in heights)
-        highest = max(heights[0][1], heights[1][1], flank.survey.highest(self.low, self.high))
-        span = abs(flank.width) * ends[0].exp() * (ends[1] - ends[0]).expm1()
-        self.value, self.error = ZERO, (4 * highest * span).abs_upper()
-        self.bound, self.magnitude = self.error, ZERO
+    def __init__(self, flank: Flank, a: End, b: End, depth: int = 0) -> None:
+        self.flank, self.a, self.b, self.depth = flank, a, b, depth
+        self.low, self.high = sorted((a.x, b.x))
+        span = abs(flank.width) * a.s.exp() * (b.s - a.s).expm1()
+        highest = max(a.height, b.height, flank.samples.highest(self.low, self.high))
+        self.waves = flank.samples.ray.waves(self.low, self.high) if flank.samples.ray.waves else ()
+        self.bound = (4 * highest * (span + 1 if flank.samples.ray.waves else span)).abs_upper()
+        self.value, self.error, self.magnitude, self.rate, self.degree = ZERO, self.bound, ZERO, ZERO, 0
         self.values: list[arb] = []
         spend(25)
 
@@ -69,86 +83,109 @@ class Panel:
 
     def refined(self, goal: Goal) -> list["Panel"]:
         """Itself with more nodes, or its halves; nothing if neither would help."""
-        degree, first = len(self.values) - 1, first_degree(goal.bits)
-        if not self.values:
-            (_, a), (_, b) = self.heights
-            length = float(self.ends[1] - self.ends[0])
-            if length > 12 or (length > 1 and max(a, b) > min(a, b) * arb((1, 3 * first))):
-                return self._halves()
-            return self._open(first, goal)
+        first = first_degree(goal.bits)
+        if not self.degree:
+            (low, high), length = sorted((self.a.height, self.b.height)), float(self.b.s - self.a.s)
+            steep = length > 12 or (length > 1 and high > low * arb((1, 3 * first)))
+            return self._halves() if steep else self._opened(first, goal)
         if self.error < 16 * self.value.rad() or self.depth > _DEEPEST:
             return []
-        rate = self.error / self.magnitude
-        if degree < 4 * first and rate < 0.01 and self.magnitude * rate ** (4 * first // degree) < goal.tolerance:
-            return self._open(2 * degree, goal)
+        doublings = (2 if self.waves else 4) * first // self.degree
+        if doublings > 1 and self.rate < 0.01 and self.magnitude * self.rate**doublings < goal.tolerance:
+            return self._opened(2 * self.degree, goal)
         return self._halves()
 
     def _halves(self) -> list["Panel"]:
-        (a, b), (left, right) = self.ends, self.heights
-        with ctx.workprec(self.flank.bits(b) + self.depth):
-            middle = ((a + b) / 2).mid()
-        height = self.flank.height(middle)
-        halves = ((a, middle), [left, height]), ((middle, b), [height, right])
-        return [Panel(self.flank, ends, heights, self.depth + 1) for ends, heights in halves]
+        with ctx.workprec(self.flank.bits(self.b.s) + self.depth):
+            middle = self.flank.end(((self.a.s + self.b.s) / 2).mid())
+        return [Panel(self.flank, a, b, self.depth + 1) for a, b in pairwise((self.a, middle, self.b))]
 
-    def _open(self, degree: int, goal: Goal) -> list["Panel"]:
-        flank, (a, b) = self.flank, self.ends
+    def _opened(self, degree: int, goal: Goal) -> list["Panel"]:
+        flank, ray = self.flank, self.flank.samples.ray
         # A polynomial of this degree could follow a period of one step, which the integral would not see.
-        if flank.survey.ray.discrete and 3 * (self.high - self.low) < degree:
-            raise Rough(flank.survey, self.low)
-        bits, size = flank.bits(b), flank.size + int(1.5 * float(b))
-        nodes, rows = chebyshev(degree, -(-bits // 128) * 128)
-        with ctx.workprec(bits):
-            length, sampler, values = b - a, flank.sampler, []
-            tolerance = goal.tolerance / (16 * length)
-            for i, node in enumerate(nodes):
-                if self.values and i % 2 == 0:
-                    values.append(self.values[i // 2])
-                    continue
-                x, slope = flank.at(a + length * node)
-                slope *= x
-                values.append(sampler(x, size, tolerance / slope) * slope)
-            integral, *last = (rows * arb_mat(degree + 1, 1, values)).entries()
-            if not integral.is_finite():
+        if ray.discrete and 3 * (self.high - self.low) < degree:
+            raise Rough(flank.samples, self.low)
+        with ctx.workprec(flank.bits(self.b.s)):
+            length = self.b.s - self.a.s
+            places = [flank.at(self.a.s + length * node) for node in nodes(degree)]
+            places = [(x, slope * length) for x, slope in places]
+            spend(3 * degree)
+            if not self._oscillating(self.waves, places, goal):
+                known = self.values
+                self.values = self._sampled(ray.value, places[1::2] if known else places, goal.tolerance / 16)
+                if known:
+                    self.values = [*(v for pair in zip(known, self.values, strict=False) for v in pair), known[-1]]
+                self.value, self.error, self.magnitude = clenshaw_curtis(self.values)
+                self.rate = self.error / self.magnitude
+            if not self.value.is_finite():
                 raise Unreachable("it overflows, or is not a real number everywhere")
-            self.values, self.magnitude = values, max(value.abs_upper() for value in values) * length
-            self.value = integral * length + around(self.magnitude * arb((1, -goal.bits - 16)))
-            self.error = (2 * length * sum(abs(coefficient) for coefficient in last)).abs_upper()
+            self.value += around(self.magnitude * arb((1, -goal.bits - 16)))
+        self.degree = degree
         if self.error * 1000 <= self.magnitude:
             goal.saw(abs(self.value) - self.error)
         else:
             self.error = max(self.error, self.bound, (4 * self.magnitude).abs_upper())
         return [self]
 
+    def _sampled(self, function: Function, places: list[tuple[arb, arb]], tolerance: arb) -> list[arb]:
+        sampler, bits = self.flank.sampler(function), self.flank.size(self.b.s)
+        return [sampler(x, bits, tolerance / slope) * slope for x, slope in places]
 
-def laid_out(survey: Survey, sampler: Sampler, marks: list[tuple[arb, arb | None]]) -> Iterator[Panel]:
+    def _oscillating(self, waves: Sequence[Wave], places: list[tuple[arb, arb]], goal: Goal) -> bool:
+        """Integrate wave by wave, if one of them is too fast for the nodes."""
+        frequencies = [self._sampled(wave.frequency, places, arb((1, -goal.bits - 8))) for wave in waves]
+        fast = [any(abs(w) > 0.7 * len(places) for w in own) for own in frequencies]
+        if not any(fast):
+            return False
+        self.values, self.value, self.error, self.magnitude, left = [], ZERO, ZERO, ZERO, ZERO
+        for wave, own, is_fast in zip(waves, frequencies, fast, strict=True):
+            if self.flank.samples.ray.discrete and not all(
+                abs(w) < 2 * d for w, (_, d) in zip(own, places, strict=True)
+            ):
+                raise Rough(self.flank.samples, self.low)
+            if is_fast:
+                amplitudes = self._sampled(wave.amplitude, places, goal.tolerance / 16)
+                p = levin(amplitudes, [w * self.flank.width.sgn() for w in own], goal.tolerance)
+                if p is None:
+                    self.error, self.rate = self.bound, arb(1)
+                    return True
+                first, last = (self.flank.sampler(wave.turn)(end.x, size(end.x)) for end in (self.a, self.b))
+                value = (p.last * last - p.first * first).real + around(p.noise)
+                error, magnitude = p.error, p.magnitude
+                self.error += ZERO if p.solved else 8 * magnitude
+            else:
+                value, error, magnitude = clenshaw_curtis(self._sampled(wave.value, places, goal.tolerance / 16))
+            self.value, self.magnitude, left = self.value + value, self.magnitude + magnitude, left + error
+        self.error, self.rate = (self.error + left).abs_upper(), left / self.magnitude
+        return True
+
+
+def laid_out(samples: Samples, marks: list[tuple[arb, arb | None]]) -> Iterator[Panel]:
     """Panels from the first mark to the last. Each has a place and a width, which is None where the scan ends."""
     for (a, left), (b, right) in pairwise(marks):
-        widths = [width for width in (left, right) if width is not None]
-        fineness = max(exponent(a).bit_length(), exponent(b).bit_length()) - exponent(min(widths))
-        with ctx.workprec(survey.goal.bits + 2 * GUARD + max(0, fineness)):
+        least = min(width for width in (left, right) if width is not None)
+        fineness = max(exponent(a).bit_length(), exponent(b).bit_length()) - exponent(least)
+        with ctx.workprec(samples.goal.bits + 2 * GUARD + max(0, fineness)):
             span = distance(a, b)
-            if left is not None and right is not None:
-                if span < 4 * left and span < 4 * right:
-                    left, right = min(left, right), None
-                else:
-                    span /= 2
-            flanks = [
-                (Flank(survey, sampler, mark, side * width), (span / width).log1p().mid())
-                for mark, width, side in ((a, left, 1), (b, right, -1))
-                if width is not None
-            ]
-        for flank, last in flanks:
-            cuts = [ZERO, *(arb(s) for s in (2, 4, 8, 16, 64, 256) if s + 0.5 < last), last]
-            heights = [flank.height(s) for s in cuts]
-            for ends, pair in zip(pairwise(cuts), pairwise(heights), strict=True):
-                yield Panel(flank, ends, list(pair))
+            if left is None:
+                sides = [(b, -least, a)]
+            elif right is None or span < 4 * least:
+                sides = [(a, least, b)]
+            else:
+                span /= 2
+                middle = (a * span.exp()).mid()
+                sides = [(a, left, middle), (b, -right, middle)]
+            flanks = [(Flank(samples, mark, w), (span / abs(w)).log1p().mid(), end) for mark, w, end in sides]
+        for flank, last, end in flanks:
+            inner = [flank.end(arb(s)) for s in (2, 4, 8, 16, 64, 256) if s + 0.5 < last]
+            for ends in pairwise((flank.end(ZERO, flank.mark), *inner, flank.end(last, end))):
+                yield Panel(flank, *ends)
 
 
 def integrated(panels: list[Panel], goal: Goal) -> arb:
     """Refine the worst panel until all are good enough, and add them up with their errors."""
     heapq.heapify(panels)
-    finished = []
+    finished: list[Panel] = []
     while panels and not panels[0].error <= goal.tolerance:
         if len(panels) + len(finished) > _MOST_PANELS:
             raise Unreachable("it oscillates too fast")
@@ -156,7 +193,7 @@ def integrated(panels: list[Panel], goal: Goal) -> arb:
         parts = worst.refined(goal)
         if not parts:
             finished.append(worst)
-            goal.saw(worst.error * arb((1, goal.bits)) * ONE)  # there is no use in doing better elsewhere
+            goal.saw(worst.error * arb((1, goal.bits)))  # there is no use in doing better elsewhere
         for part in parts:
             heapq.heappush(panels, part)
     return sum((panel.value + around(panel.error) for panel in (*panels, *finished)), ZERO)

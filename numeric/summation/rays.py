@@ -5,7 +5,7 @@ Callables take a ball and compute at flint's current precision.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from flint import arb, ctx
 
@@ -17,12 +17,20 @@ GUARD, MOST_BITS = 40, 4000
 
 
 class Wave(NamedTuple):
-    """The real part of amplitude · exp(i · phase), in which neither oscillates."""
+    """The real part of amplitude · turn, where turn = exp(i · phase) and the amplitude does not oscillate."""
 
-    amplitude: Callable[[arb], Any]
-    phase: Function
+    amplitude: Function
+    turn: Function
     frequency: Function
     """The derivative of the phase."""
+    value: Function
+
+
+class Twist(NamedTuple):
+    """exp(i · phase) for a phase that is linear in the index, and the same of its slope."""
+
+    turn: Function
+    step: Function
 
 
 @dataclass(frozen=True)
@@ -39,10 +47,16 @@ class Ray:
     """It may have a kink, a step or a narrow peak where one of these changes sign."""
     angles: Sequence[Function] = ()
     """Or where one of these passes a multiple of π/2."""
+    frequencies: Sequence[Function] = ()
+    """A phase is stationary where one of these changes sign."""
     envelope: Function | None = None
-    """For a function that oscillates: a ball around all of its values nearby."""
-    waves: Sequence[Wave] = ()
-    """Their sum is the function."""
+    """For a function that oscillates: a bound on its values nearby, or with `waves` on what they add up to."""
+    waves: Callable[[arb, arb], Sequence[Wave]] | None = None
+    """Between two points, waves whose sum is the function; none if it has no such form there."""
+    twist: Twist | None = None
+    """Each term of the sum is also multiplied by the real part of this."""
+    decisive: bool = True
+    """False if the size of the function says nothing about divergence, since its values may cancel."""
     smooth: bool = True
     """False if only the values at whole numbers mean anything."""
     scale: int = 0
@@ -67,13 +81,14 @@ class Goal:
 class Sampler:
     """Calls a function with more and more bits until its ball is tight, and remembers how many it took."""
 
-    def __init__(self, function: Function, cost: float, bits: int) -> None:
-        self.function, self.cost, self.bits, self.extra = function, cost, bits, 0
+    def __init__(self, ray: Ray, function: Function, bits: int, cost: float | None = None) -> None:
+        self.function, self.bits, self.extra = function, bits, 0
+        self.cost, self.spare = 4 + (ray.cost if cost is None else cost), ray.scale.bit_length()
 
     def once(self, x: arb, bits: int) -> arb:
-        spend(self.cost * dearness(bits))
-        outer, ctx.prec = ctx.prec, bits
+        outer, ctx.prec = ctx.prec, bits + self.spare
         try:
+            spend(self.cost * dearness(bits))
             return self.function(x)
         finally:
             ctx.prec = outer

@@ -5,9 +5,37 @@ from math import comb
 
 from flint import arb, arb_mat, ctx, fmpq
 
+from bigtheta.numeric.summation.rays import around
+
+
+def first_degree(bits: int) -> int:
+    """A panel starts with this degree, and may double it twice."""
+    return max(16, 1 << (bits // 5).bit_length())
+
+
+def nodes(degree: int) -> list[arb]:
+    return _chebyshev(degree, _rounded_precision())[0]
+
+
+def clenshaw_curtis(values: list[arb]) -> tuple[arb, arb, arb]:
+    """From the values at the nodes: the integral over [0, 1], its estimated error, and the largest value."""
+    rows = _chebyshev(len(values) - 1, _rounded_precision())[1]
+    integral, *last = (rows * arb_mat(len(values), 1, values)).entries()
+    return integral, (2 * sum(map(abs, last))).abs_upper(), max(value.abs_upper() for value in values)
+
+
+def correction(window: list[arb]) -> arb:
+    """Σ f(k) over k ≥ m, less ∫ f from m − ½, with its estimated error. The window is centred on m − ½."""
+    value, *last = (_junction(len(window) // 2, _rounded_precision()) * arb_mat(len(window), 1, window)).entries()
+    return value + around(sum(map(abs, last)))
+
+
+def _rounded_precision() -> int:
+    return max(256, 1 << (ctx.prec - 1).bit_length())
+
 
 @cache
-def chebyshev(degree: int, bits: int) -> tuple[list[arb], arb_mat]:
+def _chebyshev(degree: int, bits: int) -> tuple[list[arb], arb_mat]:
     """Nodes from 0 to 1, and rows that give the integral and the last four Chebyshev coefficients."""
     with ctx.workprec(bits):
         cosines = [arb.cos_pi_fmpq(fmpq(j, degree)) for j in range(2 * degree)]
@@ -25,7 +53,7 @@ def chebyshev(degree: int, bits: int) -> tuple[list[arb], arb_mat]:
 
 
 @cache
-def junction(order: int, bits: int) -> arb_mat:
+def _junction(order: int, bits: int) -> arb_mat:
     """Rows to apply to f(m − order), …, f(m + order − 1).
 
     The first gives Σ f(k) over k ≥ m less ∫ f from m − ½, which is (1/D − 1/δ) f(m − ½) with D = 2 asinh(δ/2).

@@ -5,9 +5,11 @@ from itertools import pairwise
 
 from flint import arb, ctx
 
-from bigtheta.numeric.summation.panels import Panel, Rough, first_degree, integrated, laid_out
-from bigtheta.numeric.summation.rays import GUARD, ONE, ZERO, Goal, Ray, Sampler, around, exponent, size
-from bigtheta.numeric.summation.survey import Survey
+from bigtheta.numeric.summation.panels import Panel, Rough, integrated, laid_out
+from bigtheta.numeric.summation.rays import GUARD, ONE, ZERO, Goal, Ray, around, exponent
+from bigtheta.numeric.summation.rules import first_degree
+from bigtheta.numeric.summation.samples import Samples
+from bigtheta.numeric.summation.survey import surveyed
 from bigtheta.numeric.summation.work import Unreachable
 from bigtheta.numeric.summation.zones import Terms, whole, zones
 
@@ -18,78 +20,70 @@ def total(rays: Sequence[Ray], bits: int) -> arb:
     """A ball around the sum of the rays, with estimated errors of about 2^-bits of their absolute mass."""
     goal = Goal(bits)
     with ctx.workprec(bits + GUARD):
-        short = [ray.discrete and ray.length is not None and (ray.length < 5 * bits or not ray.smooth) for ray in rays]
-        value, surveys = ZERO, []
-        for ray, direct in zip(rays, short, strict=True):
-            if direct and ray.length < 50_000:
-                value += Terms(ray, goal).total(1, whole(ray.length))
-            else:
-                surveys.append(Survey(ray, goal))
-        for survey in surveys:
-            survey.complete()
-        for survey in surveys:
-            value += survey.beyond(1) if survey.ray.length is None else ZERO
-            value += ZERO if survey.ray.discrete else survey.beyond(-1)
-        terms = {survey: Terms(survey.ray, goal) for survey in surveys}
-        rough: dict[Survey, list[arb]] = {survey: [] for survey in surveys}
+        value = sum((Terms(ray, goal).total(1, whole(ray.length)) for ray in rays if _is_short(ray, bits)), ZERO)
+        surveys = surveyed([ray for ray in rays if not _is_short(ray, bits)], goal)
+        for samples in surveys:
+            value += samples.beyond(1) if samples.ray.length is None else ZERO
+            value += ZERO if samples.ray.discrete else samples.beyond(-1)
+        terms = {samples: Terms(samples.ray, goal) for samples in surveys}
+        rough: dict[Samples, list[arb]] = {samples: [] for samples in surveys}
         while True:
-            parts = [_parts(survey, terms[survey], rough[survey]) for survey in surveys]
+            parts = [_parts(samples, terms[samples], rough[samples]) for samples in surveys]
             try:
                 smooth = integrated([panel for _, panels in parts for panel in panels], goal)
             except Rough as found:
-                rough[found.survey].append(found.place)
+                rough[found.samples].append(found.place)
             else:
                 return value + smooth + sum(direct for direct, _ in parts)
 
 
-def _parts(survey: Survey, terms: Terms, rough: list[arb]) -> tuple[arb, list[Panel]]:
+def _is_short(ray: Ray, bits: int) -> bool:
+    return ray.discrete and ray.length is not None and bool(ray.length < (5 * bits if ray.smooth else 50_000))
+
+
+def _parts(samples: Samples, terms: Terms, rough: list[arb]) -> tuple[arb, list[Panel]]:
     """What is added or bounded directly, and the panels for the rest."""
-    ray, samples = survey.ray, survey.samples
+    ray, last = samples.ray, samples.all[-1]
     if not ray.smooth or len(rough) > _RETRIES:
-        return _term_by_term(survey, terms), []
-    marks = [(sample.x, sample.width) for sample in samples if sample.width is not None]
-    end = samples[-1].x
+        return _term_by_term(samples, terms), []
     value, holes = ZERO, []
     if ray.discrete:
-        room = 2 * first_degree(survey.goal.bits)
-        for first, last in zones(survey, terms, rough):
-            value += terms.total(first, last)
-            value -= terms.correction(first) if first > 1 else ZERO
-            value += terms.correction(last + 1) if last < end else ZERO
-            holes.append((arb((2 * first - 1, -1)), arb((2 * last + 1, -1))))
+        for a, b in zones(samples, terms, rough):
+            value += terms.total(a, b)
+            value -= terms.correction(a) if a > 1 else ZERO
+            value += terms.correction(b + 1) if b < last.x else ZERO
+            holes.append((arb((2 * a - 1, -1)), arb((2 * b + 1, -1))))
         # Where single terms are negligible, so is the difference between a sum and an integral.
-        value += around(8 * samples[-1].height / end) if holes[-1][1] < end else ZERO
-        marks = [(x, max(width, (room / x).abs_upper())) for x, width in marks]
-    elif not marks:
-        marks = [(ONE, ONE)]
-    for a, b, bound in survey.gaps:
-        if not any(low <= a and b <= high for low, high in holes):
-            value += around(bound * (b - a) * (8 if ray.discrete else 1))
-            holes.append((a, b))
+        value += around(32 * samples.term(last)) if holes[-1][1] < last.x and ray.length is not None else ZERO
+    for low, high, bound in samples.gaps:
+        if not any(a <= low and high <= b for a, b in holes):
+            value += around(bound * (high - low) * (32 if ray.discrete else 1))
+            holes.append((low, high))
     if ray.length is not None and not ray.length.is_exact():
-        value += around(2 * samples[-1].height * ray.length.rad() / end)
-    sampler, panels, start = Sampler(ray.value, ray.cost + 4, survey.goal.bits), [], samples[0].x
-    for low, high in [*sorted(holes), (end, end)]:
+        value += around(2 * samples.term(last) * ray.length.rad())
+    panels, start = [], samples.all[0].x
+    for low, high in [*sorted(holes), (last.x, last.x)] if ray.twist is None else ():
         if start < low:
-            panels += laid_out(survey, sampler, _stretch(survey, marks, start, low))
+            panels += laid_out(samples, _marks(samples, start, low))
         start = max(start, high)
     return value, panels
 
 
-def _stretch(survey: Survey, marks: list[tuple[arb, arb]], low: arb, high: arb) -> list[tuple[arb, arb | None]]:
+def _marks(samples: Samples, low: arb, high: arb) -> list[tuple[arb, arb | None]]:
     """The marks from low to high, without those that a finer one nearby makes needless."""
-    ray, samples = survey.ray, survey.samples
-    room = 2 * first_degree(survey.goal.bits) if ray.discrete else 0
+    ray = samples.ray
+    room = 2 * first_degree(samples.goal.bits) if ray.discrete else 0
+    marks = [(s.x, max(s.width, (room / s.x).abs_upper())) for s in samples.all if s.width is not None]
 
     def width(x: arb) -> arb | None:
-        if (x == samples[-1].x and ray.length is None) or (x == samples[0].x and not ray.discrete):
+        if (x == samples.all[-1].x and ray.length is None) or (x == samples.all[0].x and not ray.discrete):
             return None
         own = [width for place, width in marks if place == x]
         return own[0] if own else (room / x).abs_upper() if room else ONE
 
     kept = [(low, width(low)), (high, width(high))]
-    for x, own in sorted((mark for mark in marks if low < mark[0] < high), key=lambda mark: mark[1]):
-        near = [i for i, (place, other) in enumerate(kept) if other is not None and abs(place - x) < own * x]
+    for x, own in sorted((mark for mark in marks or [(ONE, ONE)] if low < mark[0] < high), key=lambda mark: mark[1]):
+        near = [i for i, (place, other) in enumerate(kept) if other is not None and 2 * abs(place - x) < own * x]
         if not near:
             kept.append((x, own))
         for i in near:
@@ -97,14 +91,14 @@ def _stretch(survey: Survey, marks: list[tuple[arb, arb]], low: arb, high: arb) 
     return sorted(kept, key=lambda mark: mark[0])
 
 
-def _term_by_term(survey: Survey, terms: Terms) -> arb:
+def _term_by_term(samples: Samples, terms: Terms) -> arb:
     """Add the terms until all that the survey saw beyond them is negligible."""
-    rest, last = ZERO, survey.samples[-1].x
-    for b, a in pairwise(reversed(survey.samples)):
+    rest, last = ZERO, samples.all[-1].x
+    for b, a in pairwise(reversed(samples.all)):
         more = rest + 4 * max(a.height, b.height) * (exponent(b.x) - exponent(a.x) + 1)
-        if not more <= survey.goal.tolerance:
+        if not more <= samples.goal.tolerance:
             break
         rest, last = more, a.x
-    if size(last) > 64 or exponent(last) > 64:
+    if exponent(last) > 64:
         raise Unreachable("too many of its terms must be added one by one")
     return terms.total(1, whole(last)) + around(rest)

@@ -1,0 +1,153 @@
+"""The points at which a ray has been looked at, and what they say about the rest of it."""
+
+from bisect import bisect_left, bisect_right
+from dataclasses import dataclass
+from itertools import pairwise
+from operator import attrgetter
+
+from flint import arb, ctx
+
+from bigtheta.numeric.summation.rays import ONE, ZERO, Goal, Ray, Sampler, around, exponent, size
+from bigtheta.numeric.summation.work import Diverges, Unreachable, spend
+
+DEPTH = 1200
+"""The bits to which a point can be located."""
+_FARTHEST = 1500
+_OFFSET = arb(37) / 32
+"""Keeps the scan of an integrand off round numbers, at which it may be 0/0."""
+_PLACE = attrgetter("x")
+
+
+@dataclass
+class Sample:
+    x: arb
+    height: arb = ZERO
+    """An upper bound on x·|f(x)|, the mass for each unit of log x."""
+    least: arb = ZERO
+    known: bool = False
+    """Whether f(x) is known to a few bits."""
+    width: arb | None = None
+    """Makes it a mark: within this distance in log x, the function changes little."""
+
+    def mark(self, width: arb) -> None:
+        self.width = min(width.abs_upper(), ONE if self.width is None else self.width)
+
+    def is_level_with(self, other: "Sample") -> bool:
+        return bool(self.height <= 8 * other.height and other.height <= 8 * self.height)
+
+
+class Samples:
+    """In increasing order. Between two of them the function is taken to be monotone."""
+
+    def __init__(self, ray: Ray, goal: Goal) -> None:
+        self.ray, self.goal = ray, goal
+        self.sampler = Sampler(ray, ray.envelope or ray.value, 12)
+        self.gaps: list[tuple[arb, arb, arb]] = []
+        """The ends of tiny intervals around kinks, and a bound on f inside."""
+        reach = min(_FARTHEST, 2 * ray.scale + 8 * goal.bits) if ray.scale < _FARTHEST else 400 + goal.bits
+        self.reach = max(reach, ray.scale.bit_length() + 64)
+        """The scan ends at 2^(2^reach)."""
+        self.all = [Sample(x) for x in self._scan()]
+
+    def _scan(self) -> list[arb]:
+        ray, powers = self.ray, [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64, 128, 256, 1024, 4096]
+        powers += [1 << (1 << j) for j in range(4, 11) if 3 << j < 2 * self.reach] + [1 << self.reach]
+        if ray.discrete:
+            points = [ONE, arb(3), arb(6), *(arb((1, power)) for power in powers)]
+        else:
+            points = [_OFFSET * arb((1, power)) for power in (0, *powers, *(-power for power in powers))]
+        if ray.length is not None:
+            end = ray.length.mid()
+            points += [_OFFSET * arb((1, exponent(end) - power)) for power in (2, 3, 4, 6, 10, 20, 60, 300)]
+            points = [x.floor() for x in points if x >= 1] if ray.discrete else points
+            points = [*(x for x in points if x < end), end]
+        points.sort()
+        return [points[0], *(b for a, b in pairwise(points) if a < b)]
+
+    def glance(self) -> None:
+        """Look at every point once, with few bits."""
+        for sample in self.all:
+            self._record(sample, self.sampler.once(sample.x, 64 + size(sample.x)))
+        self.weigh()
+
+    def measure(self, sample: Sample) -> Sample:
+        tolerance = self.goal.tolerance / (sample.x * (abs(exponent(sample.x)) + 1 << 20))
+        self._record(sample, self.sampler(sample.x, size(sample.x), tolerance))
+        return sample
+
+    def _record(self, sample: Sample, value: arb) -> None:
+        spend(4)
+        sample.height = (value.abs_upper() * sample.x).abs_upper() if value.is_finite() else arb("inf")
+        sample.known = value.rel_accuracy_bits() >= 4
+        sample.least = (value.abs_lower() * sample.x).abs_lower() if sample.known else ZERO
+        if self.ray.envelope and not sample.known and value.is_finite():
+            # The ball may be wide because the function oscillates, and not for want of bits.
+            sample.known = bool(2 * self.sampler.once(sample.x, 700 + size(sample.x)).rad() > value.rad())
+        if self.ray.discrete:
+            self.goal.saw(sample.least / sample.x)
+
+    def add(self, x: arb, *, measured: bool = True) -> Sample:
+        i = bisect_left(self.all, x, key=_PLACE)
+        if i == len(self.all) or self.all[i].x != x:
+            self.all.insert(i, self.measure(Sample(x)) if measured else Sample(x))
+        return self.all[i]
+
+    def weigh(self) -> None:
+        """Tell the goal of the mass that there must be between neighbours."""
+        for a, b in pairwise(self.all if self.ray.twist is None else ()):
+            if a.least > self.goal.mass and b.least > self.goal.mass:
+                self.goal.saw(min(a.least, b.least) * distance(a.x, b.x).min(ONE))
+
+    def is_negligible(self, sample: Sample, margin: int = 0) -> bool:
+        reach = 1 / sample.x if self.ray.twist else abs(exponent(sample.x)) + 1
+        return bool(sample.height * reach * (1 << margin) <= self.goal.tolerance)
+
+    def term(self, sample: Sample) -> arb:
+        """A bound on |f| there. Where f oscillates, its height says less."""
+        own = Sampler(self.ray, self.ray.value, 0).once(sample.x, 64 + size(sample.x)) if self.ray.waves else ZERO
+        return (sample.height / sample.x).max(own.abs_upper())
+
+    def highest(self, low: arb, high: arb) -> arb:
+        """The greatest height between two points."""
+        first, last = bisect_left(self.all, low, key=_PLACE), bisect_right(self.all, high, key=_PLACE)
+        return max((sample.height for sample in self.all[first:last]), default=ZERO)
+
+    def beyond(self, side: int) -> arb:
+        """A ball around what lies past the first sample (−1) or the last (1), from the decay in log log x."""
+        inner, outer = self.all[-2:] if side > 0 else self.all[1::-1]
+        near, far = (abs(exponent(sample.x)) + 1 for sample in (inner, outer))
+        # The mass for each unit of log log x. Of waves, it is enough that the terms or the heights fall to 0.
+        before, after = (1 / inner.x, 1 / outer.x) if self.ray.twist else (near, far)
+        falls = outer.height * after * 256 <= inner.least * before
+        if falls or (self.is_negligible(outer, far.bit_length()) and not (outer.known and inner.known)):
+            return around(outer.height * after * far.bit_length())
+        before, after = (1, 1) if self.ray.waves else (before, after)
+        if outer.least * after * 1.01 > inner.height * before > 0 and self.ray.decisive:
+            endless = far.bit_length() >= self.reach or outer.least * after > inner.height * before * 2**64
+            if endless and self.ray.scale < _FARTHEST // 2:
+                raise Diverges("its terms do not fall fast enough" if self.ray.discrete else "it has no limit")
+        raise Unreachable("it converges too slowly, if at all")
+
+    def between(self, a: arb, b: arb) -> arb | None:
+        """A simple point that halves a search; None if there is no whole number between two of a sum."""
+        spend(5)
+        low, high = exponent(a), exponent(b)
+        if high - low > 2:
+            near, far = sorted((abs(low).bit_length(), abs(high).bit_length()))
+            power = (low + high) // 2 if far - near < 3 else (1 if high > -low else -1) << (near + far) // 2
+            x = arb((1, power - 1))
+            return x if self.ray.discrete else x * _OFFSET
+        with ctx.workprec(max(a.bits(), b.bits()) + 8):
+            gap = b - a
+            if self.ray.discrete and gap < 2:
+                return None
+            ctx.prec = max(2, high - exponent(gap)) + 6
+            if ctx.prec > DEPTH:
+                raise Unreachable("it changes on too fine a scale")
+            x = ((a + b) / 2).mid()
+            return x.floor() if self.ray.discrete else x
+
+
+def distance(a: arb, b: arb) -> arb:
+    """log(b/a), accurate however near they are."""
+    return ((b - a) / a).log1p()
