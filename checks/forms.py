@@ -11,8 +11,9 @@ from bigtheta.checks.quantity import exact_number
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.markup import bracketed
 from bigtheta.symbolic.markup import name as letter
+from bigtheta.symbolic.ordering import by_power
 from bigtheta.symbolic.text.statement import written
-from bigtheta.symbolic.typeset import RELATIONS, by_power, latex, limit, series
+from bigtheta.symbolic.typeset import RELATIONS, latex, limit, series
 
 POWER, LOG_POWER = sp.symbols("power log_power")
 """The exponents p and q of x^p log^q x, for `Rate.report`."""

@@ -14,6 +14,7 @@ from bigtheta.symbolic.algebra.ranges import Ranges
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.algebra.series import expand
 from bigtheta.symbolic.algebra.sums import summed
+from bigtheta.symbolic.ordering import by_power
 
 
 class UnprovedStep(ArithmeticError):
@@ -83,7 +84,7 @@ class Step:
         first, *rest = map(typeset.latex, (self.lhs, *self.via, self.rhs))
         if self.remainder != 0:
             x, to, _ = self._limit()
-            rest[-1] = typeset.series(typeset.by_power(self.rhs, x, to), self.remainder, x, to)
+            rest[-1] = typeset.series(by_power(self.rhs, x, to), self.remainder, x, to)
         return f"{first} {typeset.RELATIONS.get(self.relation, self.relation)} {' = '.join(rest)}"
 
     def _limit(self) -> tuple[Expr, Expr, Expr]:

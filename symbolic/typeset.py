@@ -9,6 +9,7 @@ from sympy.printing.latex import LatexPrinter
 from bigtheta.symbolic import markup
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.markup import bracketed, outermost
+from bigtheta.symbolic.ordering import is_letter, ordered
 
 RELATIONS = {"<=": r"\le", ">=": r"\ge", "~": r"\sim", "≈": r"\approx"}
 """Where LaTeX differs from plain text."""
@@ -27,11 +28,6 @@ def series(terms: Iterable[Expr], remainder: Expr, variable: Expr, to: Expr = sp
     return _joined(shown + ([f"O{bracketed(latex(remainder, variable, to))}"] if remainder != 0 else [])) or "0"
 
 
-def by_power(expr: Expr, variable: Expr, to: Expr = sp.oo) -> list[Expr]:
-    """The terms of a sum, the largest first."""
-    return _Printer(variable, to).ordered(expr)
-
-
 def limit(variable: Expr, to: Expr) -> str:
     return rf"\qquad ({latex(variable)} \to {latex(to)})"
 
@@ -39,7 +35,7 @@ def limit(variable: Expr, to: Expr) -> str:
 class _Printer(LatexPrinter):  # type: ignore[misc]
     def __init__(self, variable: Expr | None, to: Expr) -> None:
         super().__init__({"mat_delim": "(", "mat_str": "matrix"})
-        self.variable, self.direction, self.inline = variable, 1 if to == sp.oo else -1, False
+        self.variable, self.to, self.inline = variable, to, False
 
     def script(self, expr: Expr) -> str:
         """For an exponent or an index, where a fraction takes a slash."""
@@ -49,28 +45,18 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         finally:
             self.inline = before
 
-    def ordered(self, expr: Expr) -> list[Expr]:
-        def size(term: Expr) -> float:
-            return -self.direction * _degree(term, self.variable) if self.variable is not None else 0
-
-        terms = sorted(expr.as_ordered_terms(), key=lambda term: (size(term), _degree(term, None) < 0))
-        rivals = [term for term in terms if size(term) == size(terms[0]) or len(terms) == 2]
-        first = next((term for term in rivals if not term.could_extract_minus_sign()), terms[0])
-        terms.remove(first)
-        return [first, *terms]
-
     def factor(self, expr: Expr) -> str:
         tex = self._print(expr)
         return bracketed(tex) if {"+", "-"} & {*outermost(tex)} else str(tex)
 
     def _print_Add(self, expr: Expr, order: None = None) -> str:
         numbers = [term.as_coeff_Mul(rational=True)[0] for term in expr.args]
-        if self.inline and all(number < 0 for number in numbers):
+        if self.inline and _is_negated(expr):
             return "-" + self.factor(-expr)
         if len({number.q for number in numbers}) == 1 and numbers[0].q > 1 and not expr.has(self.variable or sp.nan):
             whole = sp.Add(*(term * numbers[0].q for term in expr.args))
             return self._print_Mul(sp.Mul(sp.Rational(1, numbers[0].q), whole, evaluate=False))
-        return _joined(map(self._term, self.ordered(expr)))
+        return _joined(map(self._term, ordered(expr, self.variable, self.to)))
 
     def _print_Mul(self, expr: Expr) -> str:
         if len(kept := [factor for factor in expr.args if factor != 1]) == 1 and expr.is_Mul:
@@ -81,15 +67,19 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             if factor.is_Rational:
                 negative ^= bool(factor < 0)
                 above, below = [*above, sp.Integer(abs(factor.p))], [*below, sp.Integer(factor.q)]
+            elif factor.is_Pow and power == -1 and _is_negated(base):
+                negative, below = not negative, [*below, -base]
             elif factor.is_Pow and power.is_Rational and power < 0:
                 below.append(base if power == -1 else sp.Pow(base, -power, evaluate=False))
-            elif factor.is_Add and all(term.as_coeff_Mul()[0].is_negative for term in factor.args):
+            elif _is_negated(factor):
                 negative, above = not negative, [*above, -factor]
             else:
                 above.append(factor)
         above, below = ([factor for factor in side if factor != 1] for side in (above, below))
         tall = [f for f in above if below and re.search(r"\\(frac|sum|int|prod|begin)|.{150}", self._print(f))]
-        if len(self._product(above)) > _LONG and below:
+        if below and len(above) > 1 and (self.variable is None or not sp.Tuple(*below).has(self.variable)):
+            tall += [f for f in above if f.is_Pow and not f.exp.is_Number and f not in tall]
+        if below and len(self._product(above)) > _LONG:
             tall += [f for f in above if f.is_Add and f not in tall]
         if not below:
             tex = self._product(above)
@@ -98,7 +88,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
             tex = f"{self._product(above)}/{bracketed(denominator) if len(below) > 1 else denominator}"
         else:
             top, bottom = (self._product(side, bare=True) for side in ([f for f in above if f not in tall], below))
-            tex = rf"\frac{{{top}}}{{{bottom}}}" + (f" {self._product(tall)}" if tall else "")
+            tex = rf"\frac{{{top}}}{{{bottom}}}" + (rf" \, {self._product(tall)}" if tall else "")
         return "-" * negative + tex
 
     def _print_Pow(self, expr: Expr) -> str:
@@ -123,7 +113,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def _print_log(self, expr: Expr, exp: str | None = None) -> str:
         argument = self._print(expr.args[0])
         return rf"\log{f'^{{{exp}}}' if exp else ''}" + (
-            f" {argument}" if expr.args[0].is_Symbol or expr.args[0].is_Integer else bracketed(argument)
+            f" {argument}" if expr.args[0].is_Symbol or argument.isalnum() else bracketed(argument)
         )
 
     def _print_Symbol(self, expr: Expr, style: str = "plain") -> str:
@@ -154,7 +144,8 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         top = r"\partial" + (f"^{{{order}}}" if order != 1 else "")
         bottom = " ".join(rf"\partial {self._print(x**count)}" for x, count in expr.variable_count)
         if len(function := self._print(expr.expr)) < 30 and not expr.expr.is_Add and r"\frac" not in function:
-            return rf"\frac{{{top} {self.factor(expr.expr)}}}{{{bottom}}}"
+            inner = bracketed(function) if expr.expr.is_Mul else self.factor(expr.expr)
+            return rf"\frac{{{top} {inner}}}{{{bottom}}}"
         return rf"\frac{{{top}}}{{{bottom}}} {bracketed(function, '[', ']')}"
 
     def _print_Sum(self, expr: Expr) -> str:
@@ -163,6 +154,19 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return f"{' '.join(signs)} {self.factor(expr.function)}"
 
     _print_Product = _print_Sum
+
+    def _print_Integral(self, expr: Expr) -> str:
+        return str(super()._print_Integral(expr)).replace(r"\limits", "")
+
+    def _print_Piecewise(self, expr: Expr) -> str:
+        gap, otherwise = r"\ \text{if}\ " if self.inline else " & ", r"\text{otherwise}"
+        rows = [
+            self._print(value) + (gap + self._print(holds) if holds != sp.true else f"{gap[:2]} {otherwise}")
+            for value, holds in expr.args
+        ]
+        if self.inline:
+            return r"\{" + r";\ ".join(rows) + r"\}"
+        return r"\begin{cases} " + r" \\ ".join(rows) + r" \end{cases}"
 
     def _print_Transpose(self, expr: Expr) -> str:
         return self._raised(expr.arg, r"\top")
@@ -195,39 +199,40 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def _product(self, factors: list[Expr], *, bare: bool = False) -> str:
         if len(factors) == 1 and bare:
             return str(self._print(factors[0]))
-        roots = [f for f in factors if f.is_Pow and f.exp == sp.S.Half]
+        roots = [f for f in factors if f.is_Pow and f.exp == sp.S.Half and f.base.is_nonnegative]
         if len(roots) > 1:
             root = sp.Pow(sp.Mul(*(f.base for f in roots)), sp.S.Half, evaluate=False)
             factors = [f for f in factors if f not in roots] + [root]
-        shown = [self.factor(factor) for factor in sorted(factors, key=self._place)]
-        return " ".join(rf"\cdot {tex}" if k and tex[0].isdigit() else tex for k, tex in enumerate(shown)) or "1"
+        product, before = "", None
+        for left, factor in enumerate(sorted(factors, key=self._place), 1 - len(factors)):
+            reaches = left and isinstance(factor, sp.Sum | sp.Product)  # it would take in the factors after it
+            tex = bracketed(self._print(factor)) if reaches else self.factor(factor)
+            # Neither a number after a letter, nor a bracket that could be taken for a function's argument.
+            named = before is not None and (before.is_NumberSymbol or (is_letter(before) and not before.is_Symbol))
+            gap = r" \cdot " if tex[0].isdigit() else r" \, " if named and tex.startswith(("(", r"\left(")) else " "
+            product, before = f"{product}{gap}{tex}" if product else tex, factor
+        return product or "1"
 
     def _place(self, factor: Expr) -> tuple[int, bool, str]:
         """Numbers, letters and their powers, brackets, powers with a symbolic exponent, functions, and sums last."""
         base, power = factor.as_base_exp()
         tex = self._print(base)
+        letter = base.is_Atom or (is_letter(base) and not {"(", "[", " ", r"\langle"} & {*outermost(tex)})
         if factor.is_Number or not factor.is_commutative:
-            return (0 if factor.is_Number else 9), False, ""
+            return (0 if factor.is_Number else 10), False, ""
         if isinstance(base, sp.Sum | sp.Product | sp.Integral | sp.Derivative | sp.log):
-            rank = 7 if isinstance(base, sp.log) else 8
+            rank = 8 if isinstance(base, sp.log) else 9
         elif not power.is_Number:
-            rank = 5
+            rank = 5 if letter else 6
         else:
-            rank = 1 if base.is_NumberSymbol else 2 if base.is_Atom else 4 if base.is_Add else 3
+            rank = 1 if base.is_NumberSymbol or base.func is sp.binomial else 2 if letter else 3 if base.is_Add else 4
         long = base.is_Add and len(tex) > 50
-        return 6 if long else rank, not tex.startswith("\\"), tex.swapcase() if base.is_Atom else ""
+        return 7 if long else rank, base.is_Function or not tex.startswith("\\"), tex.swapcase() if letter else ""
 
 
-def _degree(expr: Expr, variable: Expr | None) -> float:
-    """Roughly, the power of `variable`, or of all symbols together. A logarithm counts for a little."""
-    if expr.is_Symbol:
-        return float(variable in (None, expr))
-    if expr.is_Add or expr.is_Mul:
-        degrees = [_degree(argument, variable) for argument in expr.args]
-        return max(degrees) if expr.is_Add else sum(degrees)
-    if expr.is_Pow and expr.exp.is_Rational:
-        return _degree(expr.base, variable) * float(expr.exp)
-    return 1e-3 if isinstance(expr, sp.log) and _degree(expr.args[0], variable) else 0
+def _is_negated(expr: Expr) -> bool:
+    """A sum with a minus before each term."""
+    return bool(expr.is_Add and all(term.as_coeff_Mul()[0].is_negative for term in expr.args))
 
 
 def _joined(terms: Iterable[str]) -> str:

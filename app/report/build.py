@@ -54,7 +54,7 @@ def build(runs: Sequence[Run]) -> Document:
     chapters = []
     for paper, names in papers.items():
         writer = Writer(_notation(paper) if paper else None, links, used_by)
-        sections = tuple(writer.section(*judged[name], _unchanged(results[name])) for name in names)
+        sections = writer.sections([(*judged[name], _unchanged(results[name])) for name in names])
         chapters.append(_chapter(paper, writer, sections, rests_on))
     return _document(tuple(chapters), runs)
 

@@ -1,7 +1,7 @@
 """The document that every format shows. It holds no markup but formulas, and those have been found safe."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bigtheta.checks.claim import CONSEQUENCES
 from bigtheta.checks.results import Evidence, Verdict
@@ -40,10 +40,10 @@ class Part:
     formula: Formula
     verdict: Verdict | None = None
     evidence: Evidence | None = None
-    tested: Prose = Prose()
+    tested: Prose = field(default_factory=Prose)
     details: tuple[Prose, ...] = ()
     argument: tuple[Prose, ...] = ()
-    fits: tuple[tuple[Prose, Prose, str, str], ...] = ()
+    fits: tuple[tuple[Prose, Prose, Prose, Prose], ...] = ()
     """The figure, where it was measured, and its claimed and its fitted value."""
     figures: tuple[Figure, ...] = ()
 
@@ -61,7 +61,7 @@ class Derivation:
     steps: tuple[tuple[Prose, Formula, str], ...]
     """Why, the equation, and its status."""
     shown_under: Link | None
-    """The earlier claim that shows it, if this one only refers to it."""
+    """The other claim that shows it in full, if this one only refers to it."""
 
 
 @dataclass(frozen=True)
@@ -107,7 +107,9 @@ class Section:
     def headline(self) -> tuple[Part, ...]:
         """The formulas that a summary shows: of a correction that changes a result, or of a result that is short."""
         if self.correction:
-            return self.correction.parts[: int(self.correction.consequence == CONSEQUENCES[0])]
+            wrong = {part.formula.tex.partition(" = ")[0] for part in self.parts if part.verdict == Verdict.FAILS}
+            fixes = [part for part in self.correction.parts if part.formula.tex.partition(" = ")[0] in wrong]
+            return tuple(fixes[: int(self.correction.consequence == CONSEQUENCES[0])])
         return self.parts if len(self.parts) <= _FEW else ()
 
     @property

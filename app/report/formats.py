@@ -13,8 +13,8 @@ from bigtheta.report.document import Formula
 from bigtheta.report.prose import Prose, Span
 from bigtheta.symbolic import markup
 
-_LINE = 66
-"""The characters of mathematics that fit a printed line."""
+_LINE, _PHONE = 76, 28
+"""The characters of mathematics that fit a printed line, and a phone's."""
 _TEXT = {c: f"\\{c}" for c in "#$%&_{}"} | {
     "\\": r"\textbackslash{}",
     "^": r"\textasciicircum{}",
@@ -33,12 +33,16 @@ _TEXT = {c: f"\\{c}" for c in "#$%&_{}"} | {
     "’": "'",
     "“": "``",
     "”": "''",
-    **{c: f"\\{name}{{}}" for c, name in zip("ßøØłŁæÆœ§", ["ss", "o", "O", "l", "L", "ae", "AE", "oe", "S"], strict=True)},
+    **{entry[0]: f"\\{entry[1:]}{{}}" for entry in ("ßss", "øo", "ØO", "łl", "ŁL", "æae", "ÆAE", "œoe", "§S")},
 }
-_MATH = {c: f"{macro} " for c, macro in markup.MACROS.items()} | {"−": "-", "′": "'", "″": "''", "½": r"\frac{1}{2}"}
-_ACCENTS = dict(
-    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c\u0327", "`'^~=u.\"rHvc", strict=True)
-)
+_MATH = {c: f"{macro} " for c, macro in markup.MACROS.items()} | {
+    "−": "-",
+    "′": "'",
+    "″": "''",
+    "½": r"\frac{1}{2}",
+    "¼": r"\frac{1}{4}",
+}
+_ACCENTS = {chr(0x300 + k): macro for k, macro in enumerate("`'^~= u.\" rHv") if macro != " "} | {"\u0327": "c"}
 
 
 class Html:
@@ -46,10 +50,11 @@ class Html:
         return str(escape(text))
 
     def letter(self, span: Span) -> str:
-        sub, sup = (
-            f"<{tag}>{self.text(text)}</{tag}>" * bool(text) for tag, text in (("sub", span.sub), ("sup", span.sup))
-        )
-        return f"<i>{self.text(span.text)}</i>" * bool(span.text) + sub + sup
+        if len(span.text) > 1:  # few fonts for text can put an accent on a Greek letter
+            return mathematics.mathml(Latex().letter(span)[2:-2], display=False)
+        scripts = self._script("sup", span.sup) + self._script("sub", span.sub)
+        stacked = f'<span class="scripts">{scripts}</span>' if span.sub and span.sup else scripts
+        return (self._italic(span.text) + stacked).replace("</i><i>", "")
 
     def prose(self, prose: Prose) -> str:
         return "".join(self.letter(span) if span.is_letter else self.text(span.text) for span in prose)
@@ -65,6 +70,14 @@ class Html:
     def code(self, text: str) -> str:
         return f"<code>{self.text(text)}</code>"
 
+    def _script(self, tag: str, text: str) -> str:
+        first, _, inner = text.partition("_")
+        return f"<{tag}>{self._italic(first)}{self._script('sub', inner)}</{tag}>" if text else ""
+
+    def _italic(self, text: str) -> str:
+        pieces = re.split("((?<![a-z])[A-Za-z](?![a-z])|[α-ω])", text)
+        return "".join(f"<i>{piece}</i>" if k % 2 else self.text(piece) for k, piece in enumerate(pieces))
+
 
 class Markdown(Html):
     """GitHub's."""
@@ -73,7 +86,10 @@ class Markdown(Html):
         return markup.markdown(text)
 
     def letter(self, span: Span) -> str:
-        return re.sub("</?i>", "", super().letter(span))
+        return self.text(span.text) + self._script("sub", span.sub) + self._script("sup", span.sup)
+
+    def _italic(self, text: str) -> str:
+        return self.text(text)
 
     def inline(self, formula: Formula) -> str:
         return f"$`{self._allowed(formula.tex)}`$" if formula.tex else self.code(formula.text)
@@ -81,7 +97,7 @@ class Markdown(Html):
     def display(self, formula: Formula) -> str:
         if not formula.tex:
             return self.code(formula.text)
-        first, *rest = map(self._allowed, _lines(formula.tex, 1.2 * _LINE))
+        first, *rest = map(self._allowed, _lines(formula.tex, _LINE))
         tex = "\n".join([r"\begin{aligned}", f"& {first}", *(rf"\\ & \quad {line}" for line in rest), r"\end{aligned}"])
         return f"```math\n{tex if rest else first}\n```"
 
@@ -102,7 +118,8 @@ class Latex(Html):
     def letter(self, span: Span) -> str:
         base = self._math(span.text[:1])
         base = rf"\tilde{{{base}}}" if span.text[1:] else base or "{}"
-        return rf"\({base}{f'_{{{self._math(span.sub)}}}' * bool(span.sub)}{f'^{{{self._math(span.sup)}}}' * bool(span.sup)}\)"
+        scripts = (f"{sign}{{{self._math(text)}}}" for sign, text in (("_", span.sub), ("^", span.sup)) if text)
+        return rf"\({base}{''.join(scripts)}\)"
 
     def inline(self, formula: Formula) -> str:
         return rf"\({formula.tex}\)" if formula.tex else self.code(formula.text)
@@ -112,7 +129,7 @@ class Latex(Html):
             return rf"\begin{{flushleft}}{self.code(formula.text)}\end{{flushleft}}"
         first, *rest = lines = [
             rf"\resizebox{{0.9\linewidth}}{{!}}{{\(\displaystyle {line}\)}}"
-            if mathematics.width(line) > 1.25 * _LINE
+            if mathematics.width(line) > 1.1 * _LINE
             else line
             for line in _lines(formula.tex, _LINE)
         ]
@@ -138,10 +155,12 @@ class Latex(Html):
         def written(token: str) -> str:
             if token.isascii() and token.isalpha() and len(token) > 2:
                 return rf"\mathrm{{{token}}}"
-            plain = re.fullmatch(r"[A-Za-z0-9+\-/(),.:= ]+", token)
+            plain = re.fullmatch(r"[A-Za-z0-9+\-/(),.:=* ]+", token)
             return token if plain else _MATH.get(token) or rf"\text{{{self.text(token)}}}"
 
-        return "".join(map(written, re.findall("(?s)[A-Za-z]+|.", text))).strip()
+        first, _, inner = text.partition("_")
+        tex = "".join(map(written, re.findall("(?s)[A-Za-z]+|.", first))).strip()
+        return f"{tex}_{{{self._math(inner)}}}" if inner else tex
 
 
 class Terminal(Html):
@@ -169,7 +188,7 @@ def wrapped(line: str) -> str:
 
 def _following(tex: str) -> Iterator[str]:
     """The pieces, with an empty term before each sign so that it is spaced as between two."""
-    first, *rest = mathematics.pieces(tex)
+    first, *rest = mathematics.pieces(tex, _PHONE)
     yield from (first, *(f"{{}}{piece}" for piece in rest))
 
 
@@ -177,7 +196,7 @@ def _lines(tex: str, room: float) -> list[str]:
     if mathematics.width(tex) <= room:
         return [tex]
     lines, used = list[str](), room
-    for piece in mathematics.pieces(tex):
+    for piece in mathematics.pieces(tex, 0.7 * room):
         if (used := used + (width := mathematics.width(piece))) > room:
             lines, used = [*lines, "{}" if lines else ""], width
         lines[-1] += f" {piece}"

@@ -12,15 +12,13 @@ from bigtheta.symbolic.markup import MACROS, tokens
 
 _COMMANDS = """frac sqrt binom left right middle lvert rvert lVert rVert mathrm mathbb mathcal operatorname text tilde
 hat bar overline limits quad qquad prime leq geq neq vee wedge neg log exp sin cos tan cot sec csc sinh cosh tanh coth
-arcsin arccos arctan arg min max sup inf lim iint iiint begin end"""
-_ALLOWED = {*MACROS.values(), *(f"\\{name}" for name in (*_COMMANDS.split(), *",;! {}|_\\"))}
+arcsin arccos arctan min max sup inf lim iint iiint begin end"""
+_ALLOWED = {*MACROS.values(), *(f"\\{name}" for name in (*_COMMANDS.split(), *",:;! {}|_\\"))}
 _ENVIRONMENTS = ("cases", "matrix")
 _LONGEST = 20_000
 _BREAKS = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\sim", r"\approx", r"\Rightarrow", r"\qquad"}
 _SPACED = set("=<>≤≥≠∼~≈⇒→+−·")
 _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "munderover": "_^"}
-_PIECE = 30
-"""The width, in characters, above which a bracket is opened to line breaks."""
 
 
 def is_safe(tex: str) -> bool:
@@ -43,7 +41,9 @@ def mathml(tex: str, *, display: bool) -> str:
 
 def plain(tex: str) -> str:
     """On one line, for a terminal."""
-    return re.sub(r"(?<=[(\[⟨]) | (?=[)\]⟩,])", "", " ".join(_plain(_tree(tex)).split()))
+    return re.sub(
+        r"(?<=[(\[⟨]) | (?=[)\]⟩,;]|‖²)|(?<=_\w) (?=\()|(?<=}) (?=\()", "", " ".join(_plain(_tree(tex)).split())
+    )
 
 
 def width(tex: str) -> float:
@@ -51,8 +51,8 @@ def width(tex: str) -> float:
     return _width(_tree(tex))
 
 
-def pieces(tex: str) -> list[str]:
-    """The formula cut before each outermost sign and relation, and inside long outermost brackets."""
+def pieces(tex: str, room: float) -> list[str]:
+    """The formula cut before each outermost sign and relation, and inside outermost brackets wider than `room`."""
     found, stream = [""], list(tokens(tex))
     k = 0
     while k < len(stream):
@@ -64,9 +64,9 @@ def pieces(tex: str) -> list[str]:
             inside
             and token.startswith((r"\left", "(", "[", r"\lvert"))
             and after not in ("_", "^")
-            and _is_long(inside)
+            and _is_long(inside, room)
         ):
-            first, *rest = pieces(inside)
+            first, *rest = pieces(inside, room)
             found[-1] += token.replace(r"\left", r"\biggl") + f" {first}"
             found += rest
             found[-1] += " " + stream[end][0].replace(r"\right", r"\biggr")
@@ -79,8 +79,8 @@ def pieces(tex: str) -> list[str]:
     return [piece.strip() for piece in found]
 
 
-def _is_long(tex: str) -> bool:
-    return r"\middle" not in tex and is_safe(tex) and width(tex) > _PIECE
+def _is_long(tex: str, room: float) -> bool:
+    return r"\middle" not in tex and is_safe(tex) and width(tex) > room
 
 
 def _is_nested(tex: str) -> bool:
@@ -99,11 +99,13 @@ def _is_nested(tex: str) -> bool:
 @lru_cache(maxsize=20_000)
 def _tree(tex: str) -> Element:
     """The converter leaves entities in its text, and relies on spacing that browsers no longer add."""
-    tree = convert_to_element(tex.replace(r"\limits", ""), display="block")
+    tree = convert_to_element(tex, display="block")
     for node in tree.iter():
         node.text = node.text and html.unescape(node.text)
-        if node.tag == "mo" and len(node.text or "") > 1 and (node.text or "").isalpha():
+        if node.tag == "mo" and re.fullmatch("[a-z]{2,}|∞", node.text or ""):
             node.tag, node.attrib = "mi", {}
+        if node.tag == "mi" and re.fullmatch("[Γ-Ω]", node.text or ""):
+            node.set("mathvariant", "normal")
         if node.tag == "mo" and node.text in ("/", "|", "‖", "⟨", "⟩", "∂", "∇", "⌊", "⌋", "⌈", "⌉"):
             node.attrib = {"lspace": "0", "rspace": "0", "stretchy": "false"} | node.attrib
     for row in list(tree.iter("mrow")):
@@ -117,8 +119,8 @@ def _tree(tex: str) -> Element:
 
 
 def _is_operator_name(node: Element) -> bool:
-    head = node[0] if node.tag in _SCRIPTS else node
-    return head.tag == "mi" and f"\\{head.text}" in _ALLOWED and len(head.text or "") > 1
+    head = "".join((node[0] if node.tag in _SCRIPTS else node).itertext())
+    return head in ("tr", "Var", "sign") or (len(head) > 1 and f"\\{head}" in _ALLOWED)
 
 
 def _width(node: Element) -> float:
@@ -146,15 +148,19 @@ def _plain(node: Element) -> str:
     if node.tag in _SCRIPTS:
         return parts[0] + "".join(map(script, _SCRIPTS[node.tag], parts[1:])) + " "
     if node.tag == "mtable":
-        return " " + "; ".join(parts)
+        return "; ".join(part.strip() for part in parts) + "}"
     if node.tag == "mspace":
         return " "
     if node.tag in ("mtd", "mtext"):
-        return f"{node.text or ''}{''.join(parts)} "
+        return f" {node.text or ''}{''.join(parts)} "
     if parts:
+        for k, (child, following) in enumerate(zip(node, parts[1:], strict=False)):
+            after = following.strip() or "".join(parts[k + 2 : k + 3]).strip()
+            if child.tag == "mfrac" and "/" in parts[k] and after[:1] not in {"", *_SPACED, *",)]|⟩"}:
+                parts[k] = f"({parts[k].strip()})"
         return re.sub(r"(^|[(\[=,] *) − ", r"\1−", "".join(parts))
     text = node.text or ""
-    return f" {text.replace('~', '∼')} " if text in _SPACED else ", " if text == "," else text
+    return f" {text.replace('~', '∼')} " if text in _SPACED else ", " if text == "," else "; " if text == ";" else text
 
 
 def _grouped(text: str, signs: str, letters: Element | None = None) -> str:
@@ -164,6 +170,7 @@ def _grouped(text: str, signs: str, letters: Element | None = None) -> str:
     while letters is not None and len(letters) == 1:
         letters = letters[0]
     several = letters is not None and letters.tag in ("mrow", "msqrt") and len(letters) > 1
+    several &= not re.fullmatch(r"[²³]|∂\w", outside)
     return f"({text})" if several or {*outside} & {*signs} else text
 
 

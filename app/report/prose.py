@@ -1,7 +1,7 @@
 """Sentences with mathematics in plain text, such as η_∞,T or T**(-rho), read as a reader would have them set."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from unicodedata import normalize
 
@@ -9,7 +9,7 @@ from bigtheta.symbolic.markup import GREEK
 
 RAISED, LOWERED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁺ᵀⁱⁿ", "₀₁₂₃₄₅₆₇₈₉"
 _INSIDE = r"(?:[^()]|\([^()]*\))*"
-_PYTHON = (
+_PYTHON: tuple[tuple[str, str | Callable[[re.Match[str]], str]], ...] = (
     (r"(?<![A-Za-z])gamma\(", "Γ("),
     (rf"(?<![A-Za-z])({'|'.join(GREEK)})(?![A-Za-z])", lambda m: GREEK[m[1]]),
     (r"\*\*", "^"),
@@ -24,21 +24,19 @@ _PYTHON = (
     (rf"\bAbs\(({_INSIDE})\)", r"|\1|"),
     (r"\boo\b", "∞"),
     (r" in (?=[(\[][^ ]+, .{1,12}?[)\]](;|$))", " ∈ "),
-    (r"(?<![\w.])1e\+?(-?)0*(\d+)\b", lambda m: f"10{superscript(m[1] + m[2])}"),
-    (r"(?<![\w.])([\d.]+)e\+?(-?)0*(\d+)\b", lambda m: f"{m[1]}×10{superscript(m[2] + m[3])}"),
     (r"->", "→"),
     (r"<=", "≤"),
     (r">=", "≥"),
     (r" ~ ", " ∼ "),
-    (r"(?<![\w-])-(?!-)", "−"),
+    (r"(?<![\w-])-(?!-)|(?<=\b\w)-(?=\d)", "−"),
 )
 _LETTER = "A-Za-zΑ-ω"
 _ARTICLE = r"(?:a(?= (?!(?:and|is|or|rises|tame|by|lacks|of)\b)[\wλ])|[AI](?= [a-z]{2}| λ))"
-_BASE = rf"(?<![{_LETTER}_'’\\])(?!{_ARTICLE})(?:[A-Za-z](?![A-Za-z]|\.[\da-z])|[Α-ω])\u0303?|[Α-ω]\u0303?"
+_BASE = rf"(?<![A-Za-z_'’\\])(?<![a-z]\.)(?!{_ARTICLE})[A-Za-z](?![A-Za-z]|\.[\da-z])|[Α-ω]"
 _SUB = rf"_\{{[^}}]*\}}|_[\d∞{_LETTER}]+(?:,[A-Za-z](?![a-z]))?(?:_[A-Za-z\d]+)?|[{LOWERED}]+"
-_SUP = rf"\^\({_INSIDE}\)|\^−?(?:[⌊⌈].*?[⌋⌉]|χ\(ρ\)|½|\d+(?:\.\d+)?[Tα-ω]?|[{_LETTER}])|[{RAISED}]+"
+_SUP = rf"\^−?(?:\({_INSIDE}\)|[⌊⌈].*?[⌋⌉]|χ\(ρ\)|½|\d+(?:\.\d+)?[Tα-ω]?|[{_LETTER}])|[{RAISED}]+"
 _SPAN = re.compile(
-    rf"(?P<letter>{_BASE})(?P<sub>{_SUB})?(?P<sup>{_SUP})?|(?<=\S)(?P<power>{_SUP})|(?<=‖)(?P<norm>{_SUB})"
+    rf"(?P<letter>(?:{_BASE})\u0303?)(?P<sub>{_SUB})?(?P<sup>{_SUP}|\*)?|(?<=\S)(?P<power>{_SUP})|(?<=‖)(?P<norm>{_SUB})"
 )
 
 
@@ -63,11 +61,12 @@ def literal(text: str) -> Prose:
 
 def typeset(text: str, letters: Mapping[str, str]) -> Prose:
     """Text with its letters, subscripts and powers found. `letters` gives other names for some."""
-    return Prose(span for span in _spans(text, letters) if span != Span(""))
+    return Prose(span for span in _spans(_scientific(text), letters) if span != Span(""))
 
 
 def readable(text: str) -> str:
     """What a judge wrote with sympy's names and signs, in the usual ones."""
+    text = _scientific(text)
     for pattern, replacement in _PYTHON:
         text = re.sub(pattern, replacement, text)
     return text
@@ -75,6 +74,13 @@ def readable(text: str) -> str:
 
 def superscript(number: str) -> str:
     return number.translate(str.maketrans("0123456789-", RAISED[:11]))
+
+
+def _scientific(text: str) -> str:
+    def written(match: re.Match[str]) -> str:
+        return f"{match[1]}×" * (match[1] != "1") + f"10{superscript(match[2] + match[3])}"
+
+    return re.sub(r"(?<![\w.])(\d+(?:\.\d+)?)e\+?(-?)0*(\d+)\b", written, text)
 
 
 def _spans(text: str, letters: Mapping[str, str]) -> Iterator[Span]:
@@ -89,5 +95,5 @@ def _spans(text: str, letters: Mapping[str, str]) -> Iterator[Span]:
 
 
 def _script(text: str | None) -> str:
-    text = (text or "").lstrip("_^").replace("_", ",")
+    text = re.sub(r"_(?=\d)", ",", (text or "").lstrip("_^"))
     return normalize("NFKC", text[1:-1] if text.startswith(("(", "{")) else text).replace("1⁄2", "1/2")

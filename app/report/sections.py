@@ -17,10 +17,10 @@ from bigtheta.report.mathematics import is_safe
 from bigtheta.report.prose import Prose
 
 _LIMITS = {
-    Evidence.CERTIFIED: "Certified evidence is rigorous at the points and sizes listed, and says nothing of others",
-    Evidence.FORMAL: "A formal derivation does not bound its remainder, and numbers confirm it only where tested",
-    Evidence.NUMERIC: "Numerical evidence describes the range tested, and is no proof",
-    Evidence.STATISTICAL: "A simulation holds only to its tolerance and error rate, at the sizes tested",
+    Evidence.CERTIFIED: "certified evidence is rigorous at the points and sizes listed, and says nothing of others",
+    Evidence.FORMAL: "a formal derivation does not bound its remainder, and numbers confirm it only where tested",
+    Evidence.NUMERIC: "numerical evidence describes the range tested, and is no proof",
+    Evidence.STATISTICAL: "a simulation holds only to its tolerance and error rate, at the sizes tested",
 }
 _FIGURES = {"log_power": "power of the logarithm"}
 _UPRIGHT = r"\\(?:mathrm|text|operatorname|begin|end)\{[^}]*\}|\\[A-Za-z]+"
@@ -28,17 +28,25 @@ _UPRIGHT = r"\\(?:mathrm|text|operatorname|begin|end)\{[^}]*\}|\\[A-Za-z]+"
 
 @dataclass
 class Writer:
-    """Writes the sections of one chapter, and shows each derivation only once."""
+    """Writes the sections of one chapter, and shows each derivation in full only once."""
 
     notation: Notation | None
     """None for a user's claims, whose text stays as it is."""
     links: Mapping[str, Link]
     used_by: Mapping[str, list[str]]
-    shown: dict[WrittenDerivation, tuple[Link, str]] = field(default_factory=dict)
+    homes: dict[WrittenDerivation, tuple[int, Link]] = field(default_factory=dict)
 
-    def section(self, result: Result, run: Run, claim: Claim | None) -> Section:
-        """`claim` is the ledger's, if that is the one that was judged."""
-        link, written = self.links[result.id], write_up(claim) if claim else result.write_up or WriteUp()
+    def sections(self, judged: Sequence[tuple[Result, Run, Claim | None]]) -> tuple[Section, ...]:
+        """With each result, the ledger's claim if that is the one that was judged."""
+        written = {r.id: write_up(claim) if claim else r.write_up or WriteUp() for r, _, claim in judged}
+        for start in (-1, 0):  # a derivation is at home with the first claim that ends in it, or else that needs it
+            for name, item in written.items():
+                for derivation in item.derivations[start:]:
+                    self.homes.setdefault(derivation, (len(self.homes), self.links[name]))
+        return tuple(self._section(result, run, claim, written[result.id]) for result, run, claim in judged)
+
+    def _section(self, result: Result, run: Run, claim: Claim | None, written: WriteUp) -> Section:
+        link = self.links[result.id]
         statement, correction = claim.statement if claim else (), None
         parts = self._parts(result.parts, statement, "")
         if fixed := result.correction:
@@ -64,11 +72,10 @@ class Writer:
             correction,
             tuple(self._derivation(derivation, link) for derivation in written.derivations),
             tuple(self._not_established(result, explained)),
-            *(
-                tuple(self.links[name] for name in names)
-                for names in (result.rests_on, self.used_by.get(result.id, ()), result.fails_beneath)
-            ),
-            command=shlex.join(["bigtheta", "check", *options, target]),
+            self._links(result.rests_on),
+            self._links(self.used_by.get(result.id, ())),
+            self._links(result.fails_beneath),
+            shlex.join(["bigtheta", "check", *options, target]),
         )
 
     def text(self, text: str) -> Prose:
@@ -85,6 +92,9 @@ class Writer:
         letters = self._letters(1)
         own = re.sub(rf"{_UPRIGHT}|[A-Za-z]", lambda match: letters.get(match[0], match[0]), tex)
         return Formula(own) if is_safe(own) else Formula("", text or tex)
+
+    def _links(self, names: Sequence[str]) -> tuple[Link, ...]:
+        return tuple(self.links[name] for name in names)
 
     def _letters(self, kind: int) -> dict[str, str]:
         return {letter: ways[kind] for letter, ways in self.notation.letters.items()} if self.notation else {}
@@ -115,22 +125,22 @@ class Writer:
             for k, finding in enumerate(findings)
         )
 
-    def _fit(self, fit: Fit) -> tuple[Prose, Prose, str, str]:
+    def _fit(self, fit: Fit) -> tuple[Prose, Prose, Prose, Prose]:
         at = ", ".join(f"{name} = {value}" for name, value in fit.params.items())
         digits = 6 if fit.error < 1e-3 * abs(fit.fitted) else 4 if fit.error < abs(fit.fitted) else 2
         claimed = "" if fit.claimed is None else f"{fit.claimed:.6g}"
         fitted = f"{fit.fitted:.{digits}g} ± {fit.error:.1g}"
-        return self.found(fit.name), self.found(at), prose.readable(claimed), prose.readable(fitted)
+        return self.found(fit.name), self.found(at), self.found(claimed), self.found(fitted)
 
     def _derivation(self, written: WrittenDerivation, here: Link) -> Derivation:
-        place, anchor = self.shown.setdefault(written, (here, f"{here.anchor}:{len(self.shown) + 1}"))
-        steps = ((self.text(step.why), self.formula(step.latex), step.status) for step in written.steps)
+        number, home = self.homes[written]
+        steps = tuple((self.text(step.why), self.formula(step.latex), step.status) for step in written.steps)
         title, setting = self.text(written.title), self.text(written.setting)
-        return Derivation(title, anchor, setting, *((tuple(steps), None) if place == here else ((), place)))
+        return Derivation(title, f"{home.anchor}:{number}", setting, steps, None if home == here else home)
 
     def _notes(self, result: Result, claim: Claim | None) -> Iterator[str]:
         if not claim and not result.write_up:
-            yield "Only what the saved results hold is shown: this version of bigtheta has no such claim, or another."
+            yield "Only what the saved results hold is shown: they have no write-up, and no built-in claim matches."
         if self.notation and result.verdict != result.on_record:
             yield f"This is not the verdict on record, which is: {result.on_record}."
         if mutants := result.mutants:
@@ -144,7 +154,7 @@ class Writer:
         numbered = [(str(k), part) for k, part in enumerate(result.parts, 1)]
         numbered += [(f"C{k}", part) for k, part in enumerate(result.correction.parts if result.correction else (), 1)]
         if undecided := [number for number, part in numbered if part.verdict == Verdict.UNDECIDED]:
-            yield prose.literal(f"No verdict was reached on ({'), ('.join(undecided)}).")
+            yield prose.literal(f"({'), ('.join(undecided)}): no verdict was reached.")
         for evidence, limit in _LIMITS.items():
             if numbers := [number for number, part in numbered if part.evidence == evidence]:
-                yield prose.literal(f"{limit} ({', '.join(numbers)}).")
+                yield prose.literal(f"({'), ('.join(numbers)}): {limit}.")

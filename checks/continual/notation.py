@@ -9,7 +9,7 @@ _SETTING = (
         "turn. Task t has n samples in d dimensions, with α = n/d. Its features X_t have i.i.d. entries of variance "
         "v_x, and its labels y_t come from a teacher w_t* with noise z_t of variance v_z. Scheme 1 fits each task "
         "while it stays near the last iterate, with strength λ:",
-        r"w_{t} = \arg\min_{w} \lVert X_{t} w - y_{t} \rVert^{2} + \lambda d \lVert w - w_{t-1} \rVert^{2}",
+        r"w_{t} = \mathrm{argmin}_{w} \lVert X_{t} w - y_{t} \rVert^{2} + \lambda d \lVert w - w_{t-1} \rVert^{2}",
     ),
     (
         "The risk is the mean squared distance to the teachers seen. Teachers that are i.i.d. have a mean w* and a "
@@ -34,8 +34,8 @@ _MNIST = {
     )
 }
 _QUANTITIES = _MNIST | {
-    "a": ("a", "E[P²] = aI: the share of the squared error that a task keeps"),
-    "b": ("b", "E[P] = bI: the share of the mean error that a task keeps"),
+    "a": ("a", "the share of the squared error that a task keeps, from E[P²]"),
+    "b": ("b", "the share of the mean error that a task keeps, from E[P]"),
     "c": ("c", "the squared error that a task adds, for each unit of label noise"),
     "D": ("D", "the root of (l + 1 + α)² − 4α, the discriminant of the equation for b"),
     "G": (_RISK, "the risk under i.i.d. teachers, derived from Theorem 3"),
@@ -92,5 +92,6 @@ NOTATION = Notation(
     _QUANTITIES,
     implied={ell: lam / vx},
     letters={"l": ("λ\N{COMBINING TILDE}", r"\tilde{\lambda}")},
+    phrases={r"\[\[\w+_11[^=;()]*?\]\]": "any"},
 )
 quantity, formula = NOTATION.quantity, NOTATION.formula

@@ -104,7 +104,10 @@ cor4 = Claim(
             Identity(G, _CORRECTED, where=SEVERAL_TASKS),
             Law(simulated_iid, in_lambda(_CORRECTED), where=_TWO_TASKS),
             Identity(
-                risk, in_lambda(_CORRECTED), where={**NOISY_MODELS, lam: ["0.1", 50], T: [2, 100]}, label="library"
+                risk,
+                in_lambda(_CORRECTED),
+                where={**NOISY_MODELS, lam: ["0.1", 50], T: [2, 100]},
+                label="by the numerical library",
             ),
         ],
         consequence="changes a result",

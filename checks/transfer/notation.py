@@ -124,6 +124,7 @@ _QUANTITIES = {
     "drift_added": (r"\Delta_{\mathrm{repaired}}", f"{_GAP} transfer leaves once the drift is added to the rate"),
 }
 _PHRASES = {
+    "offset": "r_T",
     r"tuned_over = \(\)": "eta tuned over all rates",
     r"tuned_over = \(1, 2\)": "eta tuned over [1, 2]",
     r"model = power_law": "the whole power law",
@@ -140,6 +141,7 @@ NOTATION = Notation(
     "Fast Learning Rate Transfer for Gradient Descent in Sketched Linear Regression",
     _SETTING,
     _QUANTITIES,
+    letters={r"\mathrm{offset}": ("r_T", "r_{T}")},
     phrases=_PHRASES,
 )
 quantity, formula = NOTATION.quantity, NOTATION.formula

@@ -71,8 +71,8 @@ def coefficients() -> Derivation:
         ),
     )
     setting = (
-        "A task multiplies the error by P = λd (XᵀX + λd I)⁻¹. We want E[P] = bI, E[P²] = aI, and the squared error "
-        "v_z c that label noise adds, in terms of l = λ/v_x. All follow from m, the mean eigenvalue of the resolvent "
-        "(XᵀX/(n v_x) − zI)⁻¹."
+        "A task multiplies the error by P = λd (XᵀX + λd I)⁻¹. We want E[P] = b I, E[P²] = a I, and the squared "
+        "error v_z c that label noise adds, in terms of l = λ/v_x. All follow from m, the mean eigenvalue of the "
+        "resolvent (XᵀX/(n v_x) − z I)⁻¹."
     )
     return Derivation("The coefficients a, b, c and D", steps, {"a": a, "b": b, "c": c, "D": D}, setting)

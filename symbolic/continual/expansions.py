@@ -43,6 +43,10 @@ def laurent_expansions() -> Derivation:
     a, b, c, D = (Named(name, known[name]) for name in "abcD")
     s, u = Named("s", ell + 1 + alpha), Named("u", 1 - known["b"])
     t = sp.Symbol("t", positive=True)
+    v = Named("v", 1 - expansion("b", 3).as_expr())
+
+    def passed(guess: Expr) -> Expr:
+        return (alpha - (1 + alpha) * guess + guess**2) / ell
 
     def expanded(why: str, lhs: Expr, order: int, *via: Expr, x: Expr = ell) -> Step:
         found = expand(unnamed(lhs), x, at=sp.oo if x == ell else 0, order=order, ranges=ASPECT)
@@ -74,12 +78,13 @@ def laurent_expansions() -> Derivation:
         expanded("For a fixed T, raise the series of a by the binomial theorem.", a**T, 2),
         expanded("Likewise for b.", b**T, 2),
         Step(
-            "A second route confirms the series: for u = 1 − b the quadratic reads as follows. Start from u = 0, and "
-            "each pass through the right side fixes one more power of 1/l.",
+            "For a second route, write the quadratic in u = 1 − b. From u = 0, each pass through its right side fixes "
+            "one more power of 1/l.",
             u,
-            (alpha - (1 + alpha) * u + u**2) / ell,
+            passed(u),
             ASPECT,
         ),
+        Step("The terms v of 1 − b that we found do come back.", passed(v), v, ASPECT, remainder=ell**-4),
     )
     results = {name: expansion(name, 3).as_expr() for name in QUANTITIES}
     setting = "Strong regularization means l = λ/v_x → ∞, with α fixed. We expand D, and read b, a and c from it."

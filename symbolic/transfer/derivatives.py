@@ -43,7 +43,8 @@ def derivatives() -> Derivation:
         ),
         Step("The score is the slope of the loss over −T.", named["Q_F"], -sp.Derivative(named["Q_L"], eta) / T),
         Step(
-            "Mode i of E has the scale √λ_i, which N_T takes in. It belongs to V_1, which is twice the loss's term.",
+            "Entry (i, j) of E is of size √(λ_i λ_j/n). N_T is 2Q_L with that size put in, so that "
+            "V_1 has the variance 2‖N_T‖²/n.",
             Named("(N_{T})_{ij}", results["N"]),
             -eta * sp.sqrt(lam_i * lam_j) * Phi,
         ),
@@ -56,7 +57,7 @@ def derivatives() -> Derivation:
                 named[name],
                 (f - f.subs(lam_i, lam_j)) / (lam_i - lam_j),
             ),
-            Step("On the diagonal it is the derivative.", diagonal, f.diff(lam_i)),
+            Step("On the diagonal it is the derivative.", diagonal, sp.powsimp(f.diff(lam_i))),
         ]
     for horizon in (1, 2):
         loss = exact_loss(moved, sp.Matrix([b_i, b_j]), eta, horizon)

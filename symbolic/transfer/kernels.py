@@ -28,6 +28,7 @@ def kernels() -> Derivation:
     Phi, B = Named(r"\Phi_{M}(x,y)", SUMS["Phi"]), Named(r"\mathcal{B}_{M}(x,y)", SUMS["B"])
     longer = Named(r"\Phi_{M+1}(x,y)", closed["Phi"].subs(M, M + 1))
     telescoping = sp.Sum(x ** (M + 1 - _i) * y**_i - x ** (M - _i) * y ** (_i + 1), (_i, 0, M))
+    by_powers = sp.powsimp(sp.collect(sp.expand(sp.numer(closed["B"])), [y**M * x, y**M], sp.factor))
     steps = (
         Given(
             "Φ_M sums over the places of one letter E, with i letters D on one side and M − i on the other.",
@@ -41,7 +42,7 @@ def kernels() -> Derivation:
         Step("For x = y, all M + 1 terms are equal.", Named(r"\Phi_{M}(x,x)", SUMS["Phi"].subs(y, x)), diagonal["Phi"]),
         Given("B_M counts each term i + 1 times, which is what two letters E will need.", B, SUMS["B"]),
         Step("Differentiating Φ_{M+1} in y, term by term, brings down that factor.", B, sp.Derivative(longer, y)),
-        Step("Differentiate the closed form instead, by the quotient rule.", B, closed["B"]),
+        Step("Differentiate the closed form instead, by the quotient rule.", B, by_powers / (x - y) ** 2),
         Step(
             "For x = y, the weights add up to a triangular number.",
             Named(r"\mathcal{B}_{M}(x,x)", SUMS["B"].subs(y, x)),

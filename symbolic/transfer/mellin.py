@@ -119,7 +119,7 @@ def tuned_asymptotics() -> Derivation:
     Q_tail = edge_sum(alpha) * sp.simplify(coupling * lam_i**2) * sp.zeta(beta - alpha)
 
     term, best = _k**-beta * (1 - eta * _k**-alpha) ** (2 * T) / 2, r"\eta_{\infty,T}"
-    gap, small = Named(r"\varepsilon_{T}", edge_gap), sp.Symbol("ε", positive=True)
+    small = sp.Symbol("ε", positive=True)
     log_scale, log_G = (Named(latex(sp.log(z)), sp.expand_log(sp.log(unnamed(z)), force=True)) for z in (scale, G))
     solved = ((RHO + 1) * log_scale - log_G) / (2 * T)
     steps = (
@@ -135,7 +135,7 @@ def tuned_asymptotics() -> Derivation:
             (Named(best) - 1) ** (2 * T - 1),
             Named(rf"W_{{\alpha+\beta}}(2T - 1; {best})"),
         ),
-        Given("One constant recurs.", G, sp.gamma(RHO + 1) / alpha),
+        Given("Next we use the leading term of W, in which one constant recurs.", G, sp.gamma(RHO + 1) / alpha),
         leading_step(
             "For u = α + β the power p is ρ + 1. So the right side is only a power of T, while the left side would be "
             "exponentially small unless the rate tends to 2. Hence ηm ∼ 4T.",
@@ -143,15 +143,20 @@ def tuned_asymptotics() -> Derivation:
             top,
             G * scale ** -(RHO + 1),
         ),
-        Step("Write the rate as 2 − ε, and take logarithms.", sp.log(1 - small), -small, remainder=small**2),
         Step(
-            "So the left side is exp(−2Tε) to first order.",
+            "Write the rate as 2 − ε_T, so that the left side is a power of 1 − ε_T.",
+            sp.log(1 - small),
+            -small,
+            remainder=small**2,
+        ),
+        Step(
+            "So the left side is exp(−2T ε_T) to first order: what is dropped, T ε_T², tends to 0.",
             Named(r"e^{-2T \varepsilon_{T}}", sp.exp(-2 * T * edge_gap).simplify()),
             G * scale ** -(RHO + 1),
             POWER_LAW,
             "~",
         ),
-        Step("Solve for the gap to the edge.", Named(best, 2 - edge_gap), 2 - solved, POWER_LAW, "≈", via=(2 - gap,)),
+        Step("Take logarithms, and solve for ε_T.", Named(best, 2 - edge_gap), 2 - solved, POWER_LAW, "≈"),
         leading_step(
             "In the loss, the top mode gives T^−(ρ+1) and the others give W_β/2, which is larger by a factor T.",
             rf"L_{{\infty,T}}({best})",
