@@ -11,7 +11,7 @@ from bigtheta.symbolic.limits.terms import Divergent
 from bigtheta.symbolic.summation.convergence import require_convergence
 from bigtheta.symbolic.summation.expander import powers
 from bigtheta.symbolic.summation.mellin import Shape, finite_part, flat, log_scale, monomials
-from bigtheta.symbolic.summation.orders import ZERO, sign
+from bigtheta.symbolic.summation.orders import ONE, ZERO, sign
 from bigtheta.symbolic.summation.problem import Problem
 from bigtheta.symbolic.summation.signs import u
 
@@ -24,7 +24,14 @@ def _hurwitz(s: Expr, start: Expr, facts: Facts) -> Expr:
         return -sp.expand_func(sp.polygamma(0, start))
     if start.is_Integer and 0 < start <= _MAX_HEAD:
         return sp.zeta(sp.expand(s)) - sp.Add(*(sp.Integer(j) ** -s for j in range(1, start)))
+    if (2 * start).is_odd and 0 < start <= _MAX_HEAD:
+        head = sp.Add(*((j + sp.S.Half) ** -s for j in range(int(start))))
+        return (2**s - 1) * sp.zeta(sp.expand(s)) - head
     return sp.zeta(s, start)
+
+
+def _signs(term: Expr) -> dict[Expr, Expr]:
+    return {power: ONE for power in term.atoms(sp.Pow) if power.base == -1}
 
 
 def _closed(term: Expr, start: Expr, facts: Facts) -> Expr | None:
@@ -34,6 +41,11 @@ def _closed(term: Expr, start: Expr, facts: Facts) -> Expr | None:
         return None
     if shape.exponent != 0:
         rate = shape.exponent.diff(u)
+        if (rate / (sp.I * sp.pi)).is_odd:
+            halves = [_closed(term.xreplace(_signs(term)).subs(u, 2 * u), (start + j) / 2, facts) for j in (0, 1)]
+            if None in halves or (not start.is_Integer):
+                return None
+            return sp.Mul(*_signs(term)).subs(u, start) * (halves[0] - halves[1])
         if rate.has(u) or shape.binomials or shape.logs or not (power.is_Integer and -1 <= power < 12):
             return None
         z, ratio = sp.Dummy(), sp.exp(rate)
@@ -78,7 +90,8 @@ def regularised(problem: Problem) -> Expr:
         except Divergent:
             continue
         return known + rest.as_expr()
-    growing = powers(unknown, facts, u, -1)
+    turn = next(iter(_signs(unknown)), ONE)
+    growing = turn * powers(unknown.xreplace({turn: ONE}), facts, u, -1)
     singular, logs = closed_form(growing, problem.low, facts)
     if logs != 0:
         raise Unsupported(f"the constant in the partial sums of {problem.term} has no formula")

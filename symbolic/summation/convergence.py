@@ -33,6 +33,12 @@ def primitive(scale: Expr, k: Expr, facts: Facts) -> Expr:
     raise Unsupported(f"{scale} is too near the border of convergence")
 
 
+def alternation(term: Expr, k: Expr) -> Expr:
+    """The factor (−1)^k or the like of a term, or 1."""
+    signs = (f for f in sp.Mul.make_args(term) if f.is_Pow and f.base == -1 and f.exp.diff(k).is_odd)
+    return next(signs, sp.S.One)
+
+
 def log_slope(scale: Expr, k: Expr) -> Expr:
     pairs = (factor.as_base_exp() for factor in sp.Mul.make_args(scale))
     return sp.Add(*(e.diff(k) * sp.log(b) + e * b.diff(k) / b for b, e in pairs))
@@ -46,7 +52,7 @@ def summable(bound: Expr, k: Expr, facts: Facts) -> bool:
 @lru_cache(maxsize=256)
 def require_convergence(problem: Problem) -> None:
     """Raises Divergent, or Unsupported if it is not clear. The lower limit is finite, as is that of a sum's term."""
-    y = sp.Dummy("y", positive=True, **({"integer": True} if problem.discrete else {}))
+    y = sp.Dummy("y", positive=True, **({"integer": True} if alternation(problem.term, problem.index) != 1 else {}))
     ends = [(sp.oo, y, 1)] if problem.high == sp.oo else []
     if not problem.discrete:
         finite = [(problem.low, 1), *([] if ends else [(problem.high, -1)])]

@@ -1,6 +1,8 @@
 """From an expression to its series in one region, and the walk that finds the regions."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache, reduce
 
 import sympy as sp
@@ -61,8 +63,7 @@ class Expander(Local):
         self.rival(self.ring.largest(argument.orders or [UNIT])[0])
         if 1 in sizes:
             return self._large(f, argument)
-        if any(error.sign(self.facts) >= 0 for error in argument.errors):
-            raise Shallow("the argument of a function is not known to within o(1)")
+        self.require_small(argument.errors)
         point = argument.terms.get(UNIT, ZERO)
         if not isinstance(f, _ENTIRE):
             if isinstance(f, sp.gamma) and not point.has(u):
@@ -120,12 +121,18 @@ def _at_infinity(f: Expr, facts: Facts, count: int) -> tuple[list[Expr], Expr]:
     return [term.coefficient * term.scale for term in found.terms], found.remainder
 
 
-def expanded(expr: Expr, values: dict[Expr, Series], facts: Facts, depth: int, span: Span) -> tuple[Expander, Series]:
-    """The series of `expr`, taken deeper where terms cancel."""
+def expanded(
+    expr: Expr, values: dict[Expr, Series], facts: Facts, depth: int, span: Span, level: Order | None = None
+) -> tuple[Expander, Series]:
+    """The series of `expr`, taken deeper where terms cancel. At the order `level` its exponent is known not to vary."""
     for extra in range(4):
         expander = Expander(values, facts, depth + extra, span)
         with suppress(Shallow):
-            series = expander.settled(expander.of(expr))
+            series = expander.of(expr)
+            if level and series.exponent and level in series.exponent.terms:
+                slope = series.exponent.terms[level].as_independent(span.symbol, as_Add=True)[1]
+                series = replace(series, exponent=expander.ring.add(series.exponent, Series.of(-slope, level)))
+            series = expander.settled(series)
             if series.terms or extra > 1 or not series.errors:
                 return expander, series
     raise Unsupported("a part of the term cancels to every order that was tried")
@@ -139,6 +146,8 @@ class Gap(Expander):
         super().__init__({x: Series.of(ONE, Order(ONE)), index: Series.of(u, position)}, facts, depth, Span())
         self.ring = Ring(facts, prune=False)
         self.turns: list[Order] = []
+        self.horizons: list[Expr] = []
+        """Where something that was dropped as small would cease to be."""
         self.logs_of_x = start != UNIT
 
     def size(self, order: Order) -> int:
@@ -159,11 +168,12 @@ class Gap(Expander):
         return super().sign(start if start != 0 and start.is_finite is not False else coefficient.subs(delta, _SMALL))
 
     def negligible(self, steepness: Order, amplitude: Order) -> Order:
-        if steepness.drift != 0:
-            meeting = amplitude.power - amplitude.drift * steepness.power / steepness.drift
-            if sign(sp.cancel(meeting), self.facts) > 0:
-                raise Unsupported("the term turns over where an exponential meets a power of x")
-        return Order(sp.Integer(-4 * self.depth))
+        return amplitude.times(steepness.raised(-_FLAT)) if steepness.drift != 0 else Order(-_FLAT)
+
+    def require_small(self, errors: Iterable[Order]) -> None:
+        super().require_small(errors := list(errors))
+        rising = (e for e in errors if e.drift != 0 and e.power != 0 and sign(e.drift, self.facts) > 0)
+        self.horizons += [-error.power / error.drift for error in rising]
 
     def steep(self, series: Series) -> tuple[Order, Expr] | None:
         found = super().steep(series)
@@ -174,8 +184,9 @@ class Gap(Expander):
         return found
 
 
+_HIDDEN = "the term turns over where an exponential meets a power of x"
 _SMALL = sp.Rational(1, 1000)
-_MAX_SCALES = 6
+_MAX_SCALES, _FLAT = 6, sp.Integer(40)
 
 
 def walk(
@@ -194,10 +205,14 @@ def walk(
         else:
             raise Unsupported("a part of the term cancels to every order that was tried")
         turns = [*gap.turns, *([end.over(start)] if end else [])]
-        if not turns:
+        if not turns and not gap.horizons:
             return [*gaps, (start, series, None)]
+        if not turns:
+            raise Unsupported(_HIDDEN)
         nearest = Ring(facts).largest(turn.raised(-1) for turn in turns)
         step = reduce(lambda a, b: a if a.over(b).sign(facts) > 0 else b, nearest).raised(-direction)
+        if any(sign(sp.cancel(horizon - step.power * direction), facts) < 0 for horizon in gap.horizons):
+            raise Unsupported(_HIDDEN)
         gaps.append((start, series, start.times(step)))
         if (start := start.times(step)) == end:
             return gaps

@@ -1,5 +1,6 @@
 """The leading terms of any formula as x → ∞: each sum, product and integral is replaced by its expansion."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, reduce
 from operator import add
@@ -59,11 +60,22 @@ def _leading(estimate: Estimate, x: Expr, facts: Facts, count: int) -> Asymptoti
     waves = stand_ins(estimate.expr, x)
     expr = estimate.expr.xreplace({wave: size * cosine for wave, (size, cosine) in waves.items()})
     found, back = leading_terms(expr, x, facts, count), {cosine: wave / size for wave, (size, cosine) in waves.items()}
-    terms = tuple(Term(term.coefficient.xreplace(back), term.scale) for term in found.terms)
+    terms = tuple(Term(_combined(term.coefficient.xreplace(back)), term.scale) for term in found.terms)
     if any(term.coefficient.has(cosine.args[0]) for term in terms for cosine in back):
         raise Unsupported("a log-periodic term enters in too complicated a way")
     steps = [step for step in found.steps if not waves and "Remainder" not in step]
     return Asymptotics(terms, found.remainder, (*estimate.steps, *steps[-2:]), estimate.formal or found.formal)
+
+
+def _combined(coefficient: Expr) -> Expr:
+    """Constants that cancel between exponentials, and Euler's reflection formula."""
+    if coefficient.is_Mul:
+        exponents = [factor.args[0] for factor in coefficient.args if isinstance(factor, sp.exp)]
+        others = (factor for factor in coefficient.args if not isinstance(factor, sp.exp))
+        coefficient = sp.Mul(*others, sp.exp(sp.Add(*exponents)))
+    if coefficient.is_number and not coefficient.has(*AGGREGATES) and 0 < coefficient.count(sp.gamma) < 5:
+        return min(coefficient, sp.gammasimp(sp.expand_func(coefficient)), key=lambda c: c.count(sp.gamma))
+    return coefficient
 
 
 def replaced(expr: Expr, x: Expr, facts: Facts, depth: int) -> Estimate:
@@ -85,7 +97,11 @@ def _estimate(problem: Problem, depth: int) -> Estimate:
     if problem.discrete and (high - low).is_Integer and high - low < MAX_WRITTEN and problem.as_expr().has(x):
         written = sp.Add(*(problem.at(low + j) for j in range(high - low + 1)))
         return replaced(written, x, problem.facts, depth)
-    if low == -sp.oo or (not problem.discrete and low.is_negative and high.is_positive):
+    straddles = not problem.discrete and low.is_negative and high.is_positive
+    if straddles and low.is_finite and high.is_finite and problem.term.has(x) and not problem.term.has(sp.Abs):
+        with suppress(Unsupported):
+            return _estimate(problem.moved(low + k, ZERO, high - low), depth)
+    if low == -sp.oo or straddles:
         cut = ZERO if high == sp.oo or (not (problem.discrete or high.has(x)) and high.is_positive) else high
         mirrored = replace(problem, term=problem.term.subs(k, -k), low=-cut, high=-low)
         rest = [replace(problem, low=cut + int(problem.discrete))] if cut != high else []
@@ -116,7 +132,7 @@ def _total(problems: list[Problem], depth: int) -> Estimate:
 
 
 def _smooth(problem: Problem, depth: int) -> Estimate:
-    x, facts, limits = problem.x, problem.facts, (problem.low, problem.high)
+    x, limits = problem.x, (problem.low, problem.high)
     parts = separated(problem)
     if parts and (len(parts) == 1 or (problem.discrete and problem.high != sp.oo)):
         if not any(limit.has(x) for limit in limits) or all(

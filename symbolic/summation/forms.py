@@ -38,6 +38,13 @@ def elementary(term: Expr, *variables: Expr) -> Expr:
     return term.replace(lambda e: e.func in _RULES and e.has(*variables), lambda e: _RULES[e.func](*e.args))
 
 
+def exponential(term: Expr, x: Expr) -> Expr:
+    """The term with its hyperbolic functions of the index alone written out."""
+    return term.replace(
+        lambda e: isinstance(e, sp.cosh | sp.sinh | sp.tanh) and not e.has(x), lambda e: e.rewrite(sp.exp)
+    )
+
+
 def eventual_sign(expr: Expr, x: Expr, facts: Facts) -> int:
     if expr in (sp.oo, -sp.oo):
         return 1 if expr > 0 else -1
@@ -93,6 +100,20 @@ def kink(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
         point = ZERO if signs[0] == signs[1] and k.is_nonnegative else (-lower / upper) ** (1 / (q - p))
         below, above = (first if (s > 0) != isinstance(node, sp.Min) else second for s in (-signs[1], signs[1]))
         return point, problem.term.xreplace({node: below}), problem.term.xreplace({node: above})
+    return None
+
+
+def sign_change(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
+    """As `kink`, for a linear base that is raised to a whole power of x and is negative somewhere in an integral."""
+    k = problem.index
+    for node in () if problem.discrete else problem.term.atoms(sp.Pow):
+        if node.exp.has(problem.x) and node.exp.is_integer and node.base.has(k) and not node.base.diff(k).has(k):
+            slope, ends = node.base.diff(k), (problem.low, problem.high)
+            rising = eventual_sign(slope, problem.x, problem.facts) > 0
+            lowest = ends[not rising]
+            if lowest.is_infinite or eventual_sign(sp.expand(node.base.subs(k, lowest)), problem.x, problem.facts) < 0:
+                turned = problem.term.xreplace({node: (-1) ** node.exp * (-node.base) ** node.exp})
+                return -node.base.subs(k, 0) / slope, *((turned, problem.term) if rising else (problem.term, turned))
     return None
 
 

@@ -8,6 +8,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.charts import Chart
+from bigtheta.symbolic.summation.convergence import alternation
 from bigtheta.symbolic.summation.mellin import finite_part, flat, log_scale
 from bigtheta.symbolic.summation.orders import LOG, LOGLOG, UNIT, ZERO, Order, Ring, Series, delta, sign
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
@@ -31,6 +32,7 @@ class Region:
 class Ledger:
     def __init__(self, problem: Problem, depth: int) -> None:
         self.x, self.facts, self.depth, self.ring = problem.x, problem.facts, depth, Ring(problem.facts)
+        self.term, self.index = problem.term, problem.index
         self.regions: list[Region] = []
         self.gaps: list[tuple[Series, Order, Order | None, int, str]] = []
         self.sum = Estimate(ZERO, formal=True)
@@ -71,7 +73,7 @@ class Ledger:
             self.gaps.append((series, start, stop, direction, name))
 
     def total(self) -> Estimate:
-        if self.slow:
+        if self.slow and alternation(self.term, self.index) == 1:
             for gap in self.gaps:
                 self._plateau(*gap)
         groups: dict[Expr, list[Region]] = {}

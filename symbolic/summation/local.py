@@ -1,5 +1,6 @@
 """The expansion of a term in x, with the index held at one scale: the step that every region repeats."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import reduce
 
@@ -40,14 +41,17 @@ class Local:
             raise Unsupported("a factor is exponential in log x")
         return Order(sp.Integer(-4 * self.depth))
 
+    def require_small(self, errors: Iterable[Order]) -> None:
+        if any(error.sign(self.facts) >= 0 for error in errors):
+            raise Shallow("a part of the term cancels to every order that was tried")
+
     def lead(self, series: Series) -> tuple[Order, Expr]:
         if not series.terms:
             raise Shallow("a part of the term cancels to every order that was tried")
         top = reduce(lambda a, b: a if a.over(b).sign(self.facts) > 0 else b, self.ring.largest(series.terms))
         for order in series.terms:
             self.rival(order.over(top))
-        if any(error.over(top).sign(self.facts) >= 0 for error in series.errors):
-            raise Shallow("a part of the term cancels to every order that was tried")
+        self.require_small(error.over(top) for error in series.errors)
         return top, series.terms[top]
 
     def steep(self, series: Series) -> tuple[Order, Expr] | None:
@@ -65,8 +69,7 @@ class Local:
         """The same, with only the large terms left in the exponent, unless that is steep."""
         if not series.exponent or self.steep(series):
             return series
-        if any(error.sign(self.facts) >= 0 for error in series.exponent.errors):
-            raise Shallow("an exponent is not known to within o(1)")
+        self.require_small(series.exponent.errors)
         terms = dict(series.exponent.terms)
         power, log = terms.pop(LOG, sp.S.Zero), terms.pop(LOGLOG, sp.S.Zero)
         if power.has(sp.I) or log.has(sp.I, delta):

@@ -12,7 +12,9 @@ from sympy.integrals.rationaltools import ratint
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
+from bigtheta.symbolic.limits.terms import Remainder
 from bigtheta.symbolic.summation.expander import powers
+from bigtheta.symbolic.summation.opaque import Integral
 from bigtheta.symbolic.summation.orders import ONE, ZERO, product, sign
 from bigtheta.symbolic.summation.signs import u
 
@@ -221,6 +223,10 @@ def finite_part(h: Expr, finite: bool, facts: Facts) -> Expr:
 
 def _subtracted(h: Expr, finite: bool, facts: Facts) -> Expr:
     left = sp.expand_log(powers(h, facts, 1 / u, 1).subs(u, 1 / u))
+    if h.has(sp.I):
+        if left != 0 or finite or not all(Shape.of(t, facts).exponent.has(sp.I) for t in sp.Add.make_args(h)):
+            raise Unsupported("an oscillatory integral has no closed form")
+        return Remainder.of(ONE)
     if finite:
         right = sp.expand_log(powers(h, facts, 1 - 1 / u, 1).subs(u, 1 / u))
         return _integral(h - left - right.subs(u, 1 - u), 0, 1) + finite_part(left + right, True, facts)
@@ -234,8 +240,6 @@ def _subtracted(h: Expr, finite: bool, facts: Facts) -> Expr:
 
 def _integral(h: Expr, low: Expr, high: Expr) -> Expr:
     """A convergent integral, in closed form if it is of a small rational function or a trigonometric polynomial."""
-    if h.has(sp.I):
-        raise Unsupported("an oscillatory integral has no closed form")
     primitive, waves = None, h.atoms(sp.sin, sp.cos, sp.exp)
     if h.free_symbols == {u} and h.is_rational_function(u):
         denominator = sp.Poly(sp.denom(h := sp.cancel(h)), u)
@@ -251,4 +255,4 @@ def _integral(h: Expr, low: Expr, high: Expr) -> Expr:
     name = sp.Symbol("u", positive=True)
     while name.name in {symbol.name for symbol in h.free_symbols - {u}}:
         name = sp.Symbol(name.name + "_", positive=True)
-    return sp.Integral(h.subs(u, name), (name, low, high))
+    return Integral(h.subs(u, name), (name, low, high))

@@ -11,7 +11,15 @@ from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.terms import Remainder
 from bigtheta.symbolic.summation.charts import chart_of
 from bigtheta.symbolic.summation.expander import Oscillates
-from bigtheta.symbolic.summation.forms import elementary, eventual_sign, harmonics, kink, real_part
+from bigtheta.symbolic.summation.forms import (
+    elementary,
+    eventual_sign,
+    exponential,
+    harmonics,
+    kink,
+    real_part,
+    sign_change,
+)
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.regions import Regions
@@ -44,7 +52,7 @@ def rounding(problem: Problem) -> tuple[Problem, Expr]:
 
 
 def split_at_kink(problem: Problem) -> tuple[list[Problem], str] | None:
-    if not (found := kink(problem)):
+    if not (found := kink(problem) or sign_change(problem)):
         return None
     point, below, above = found
     step = f"The term changes its formula at {problem.index.name} = {shown(point)}."
@@ -68,19 +76,7 @@ def by_regions(problem: Problem, depth: int) -> Estimate:
         head, problem = problem.at(low), problem.moved(low + k, ONE, high - low)
     else:
         problem = problem.moved(k, low, high)
-    if any(p.base == -1 and p.exp.has(problem.index) for p in problem.term.atoms(sp.Pow)):
-        problem = _paired(problem)
     return _oscillating(problem, Estimate(head), depth)
-
-
-def _paired(problem: Problem) -> Problem:
-    """An alternating series, two terms at a time."""
-    if problem.high != sp.oo:
-        raise Unsupported("the sum is finite and alternates")
-    k = problem.index
-    pair = (problem.term.subs(k, problem.low + 2 * k - j) for j in (2, 1))
-    term = sp.Add(*pair).replace(lambda e: e.is_Pow and e.base == -1, lambda e: (-1) ** e.exp.subs(k, 0))
-    return replace(problem, term=term, low=ONE)
 
 
 def _standard_integral(problem: Problem) -> tuple[Problem, Estimate]:
@@ -88,7 +84,7 @@ def _standard_integral(problem: Problem) -> tuple[Problem, Estimate]:
     t, low, high = problem.index, problem.low, problem.high
     if high != sp.oo:
         place, problem = low + (high - low) * t, problem.moved(low + (high - low) * t, ZERO, ONE, high - low)
-    elif chart := chart_of(problem):
+    elif chart := chart_of(problem := replace(problem, term=exponential(problem.term, problem.x))):
         z = sp.Dummy(positive=True)
         place, shift = chart.backward(start := chart.forward(low) + t), {z: start}
         term = (chart.term(problem, z) * chart.weight(z)).subs(shift)

@@ -1,4 +1,4 @@
-"""A constant that stays a sum."""
+"""Constants that stay sums or integrals."""
 
 from functools import lru_cache
 
@@ -26,6 +26,15 @@ class Sum(sp.Sum):  # type: ignore[misc]
         except (ArithmeticError, NameError, NotImplementedError, ValueError):
             return None
         return sp.Float(value, precision=prec) if isinstance(value, mpmath.mpf) else None
+
+
+class Integral(sp.Integral):  # type: ignore[misc]
+    """Likewise evaluated only on request."""
+
+    is_number = False
+
+    def _eval_evalf(self, prec: int) -> Expr | None:
+        return None if self.free_symbols else sp.Integral(*self.args).evalf(mpmath.libmp.prec_to_dps(prec))
 
 
 @lru_cache(maxsize=256)

@@ -12,9 +12,9 @@ from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.constants import closed_form, value_of
-from bigtheta.symbolic.summation.convergence import log_slope, primitive
+from bigtheta.symbolic.summation.convergence import alternation, log_slope, primitive
 from bigtheta.symbolic.summation.mellin import Shape, finite_part, flat, log_scale, monomials
-from bigtheta.symbolic.summation.opaque import Sum
+from bigtheta.symbolic.summation.opaque import Integral, Sum
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.signs import u
@@ -25,9 +25,9 @@ _k = sp.Dummy("k", positive=True)
 def between(problem: Problem, expansion: Expr, depth: int) -> Estimate:
     """Each limit is a constant, ∞, or tends to ∞. `expansion` is the term with any sums inside it expanded."""
     k, facts, x = problem.index, problem.facts, problem.x
-    alternating = problem.discrete and _alternation(expansion, k) != 1
-    turn = _alternation(expansion, k) if alternating else ONE
-    size = (expansion / turn).subs(k, _k)
+    alternating = problem.discrete and alternation(expansion, k) != 1
+    turn = alternation(expansion, k) if alternating else ONE
+    size = expansion.xreplace({turn: ONE} if alternating else {}).subs(k, _k)
     terms, rest, unknown = _primitive(size, -1 if alternating else 1, problem.discrete, depth, facts)
     bounds, settles = _accumulated(rest, problem.discrete, facts)
     found = turn * sp.Add(*terms).subs(_k, k)
@@ -51,11 +51,6 @@ def between(problem: Problem, expansion: Expr, depth: int) -> Estimate:
         total += Remainder.of(ONE) if constant is None else constant
         steps += [] if constant is None else [f"What is left over converges, and makes the constant {shown(constant)}."]
     return Estimate(total, tuple(steps), open_signs=unknown)
-
-
-def _alternation(term: Expr, k: Expr) -> Expr:
-    signs = (f for f in sp.Mul.make_args(term) if f.is_Pow and f.base == -1 and f.exp.diff(k).is_odd)
-    return next(signs, ONE)
 
 
 def _primitive(
@@ -128,7 +123,11 @@ def _constant(problem: Problem, exact: Expr | None, growing: Expr) -> Expr | Non
             *(t for t in monomials(sp.apart(h, u) if _plain_ratio(h) else h, facts) if t.is_polynomial(u))
         )
         total, unknown = closed_form(h - polynomial, low, facts)
-        if unknown == 0 and not growing.has(sp.exp) and not any(p.exp.has(k) for p in growing.atoms(sp.Pow)):
+        if (
+            unknown == 0
+            and not growing.has(sp.exp)
+            and not any(p.exp.has(k) and p.base != -1 for p in growing.atoms(sp.Pow))
+        ):
             return total - sp.Add(*(polynomial.subs(u, j) for j in range(1, low)))
     elif not problem.discrete and low == 0 and not growing.has(sp.exp):
         return finite_part(flat(h), False, facts).subs(log_scale, 0)
@@ -136,7 +135,7 @@ def _constant(problem: Problem, exact: Expr | None, growing: Expr) -> Expr | Non
     start = max(low, sp.Integer(3)) if low.is_number else low
     if not problem.discrete:
         head = replace(problem, high=start).as_expr() if start != low else ZERO
-        return head - growing.subs(k, start) + sp.Integral(problem.term - growing.diff(k), (k, start, sp.oo))
+        return head - growing.subs(k, start) + Integral(problem.term - growing.diff(k), (k, start, sp.oo))
     head = sp.Add(*(problem.at(low + j) for j in range(start - low + 1)))
     steps = problem.term - growing + growing.subs(k, k - 1)
     return head - growing.subs(k, start) + Sum(steps, (k, start + 1, sp.oo))

@@ -59,7 +59,7 @@ def _roots(slope: Expr) -> list[Expr]:
         waves = [factor for factor in sp.Mul.make_args(slope) if isinstance(factor, sp.sin | sp.cos)]
         lines = [(wave, wave.args[0].subs(u, 0), wave.args[0].diff(u)) for wave in waves]
         return [
-            ((j + sp.S.Half * isinstance(wave, sp.cos)) * sp.pi - start) / speed
+            ((j + sp.Rational(int(isinstance(wave, sp.cos)), 2)) * sp.pi - start) / speed
             for wave, start, speed in lines
             if speed.is_number
             for j in range(-8, 9)

@@ -7,7 +7,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import UnknownSign
-from bigtheta.symbolic.summation.opaque import Sum
+from bigtheta.symbolic.summation.opaque import Integral, Sum
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Problem:
         return replace(self, term=term, index=index, low=sp.S(low), high=sp.S(high))
 
     def as_expr(self) -> Expr:
-        return (Sum if self.discrete else sp.Integral)(self.term, (self.index, self.low, self.high))
+        return (Sum if self.discrete else Integral)(self.term, (self.index, self.low, self.high))
 
 
 @dataclass(frozen=True)

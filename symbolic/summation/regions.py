@@ -4,6 +4,7 @@ The parts of two neighbouring regions that depend on where they meet cancel, apa
 the regions are the two families of poles of its Mellin transform.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 
 import sympy as sp
@@ -12,9 +13,10 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.charts import Chart
 from bigtheta.symbolic.summation.constants import regularised
-from bigtheta.symbolic.summation.expander import expanded, walk
+from bigtheta.symbolic.summation.convergence import alternation
+from bigtheta.symbolic.summation.expander import Expander, expanded, walk
 from bigtheta.symbolic.summation.ledger import Ledger, Region
-from bigtheta.symbolic.summation.mellin import finite_part, flat, log_scale
+from bigtheta.symbolic.summation.mellin import Shape, finite_part, flat, log_scale, monomial, monomials
 from bigtheta.symbolic.summation.orders import ONE, UNIT, ZERO, Order, Series, sign
 from bigtheta.symbolic.summation.peaks import LINE, gaussian, stationary_points, v
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
@@ -32,7 +34,9 @@ class Regions:
         self.problem, self.depth, self.chart = problem, depth, chart
         self.x, self.facts, self.name = problem.x, problem.facts, "z" if chart else problem.index.name
         self.ledger = Ledger(problem, depth)
-        self.term = chart.term(problem, _z) if chart else problem.term.subs(problem.index, _z)
+        self.alternates = (turn := alternation(problem.term, problem.index)) != 1
+        smooth = replace(problem, term=problem.term.xreplace({turn: ONE}))
+        self.term = chart.term(smooth, _z) if chart else smooth.term.subs(problem.index, _z)
         self.density = self.term * (chart.weight(_z) if chart else 1)
 
     def estimate(self) -> Estimate:
@@ -50,7 +54,27 @@ class Regions:
             self._inner(problem, self.name)
         else:
             self._finite_sum()
-        return self.ledger.total()
+        found = self.ledger.total()
+        if not self._harmonic():
+            return found
+        reason = "These are the poles of the Mellin transform, which falls exponentially along vertical lines."
+        return replace(found + Estimate(ZERO, (reason,)), formal=False)
+
+    def _harmonic(self) -> bool:
+        """Whether this is Σ or ∫ of k^s·exp(−y), (1 + y)^ν or log(1 + y), with y a monomial in k and x, up to ∞."""
+        if self.problem.high != sp.oo or self.alternates or self.chart or self.term.has(sp.I):
+            return False
+        with suppress(Unsupported):
+            shapes = [Shape.of(term, self.facts) for term in monomials(self.term.subs(_z, u), self.facts)]
+            return all(
+                shape.rest == 1
+                and not shape.power.has(self.x)
+                and len(shape.binomials) + (shape.exponent != 0) <= 1
+                and monomial(shape.exponent) is not None
+                and not any(nu.has(self.x) for nu, _ in shape.binomials.values())
+                for shape in shapes
+            )
+        return False
 
     def _finite_sum(self) -> None:
         problem, k = self.problem, self.problem.index
@@ -68,8 +92,15 @@ class Regions:
         self.ledger.exact(sp.Add(*(problem.at(length - j) for j in range(-extra, start))))
         self._inner(problem.moved(length - k, start, sp.oo), f"{shown(length)} - {self.name}")
 
-    def _series(self, expr: Expr, position: Series, span: Span, extra: int = 0):  # type: ignore[no-untyped-def]
-        return expanded(expr, {self.x: Series.of(ONE, Order(ONE)), _z: position}, self.facts, self.depth + extra, span)
+    def _series(self, expr: Expr, position: Series, span: Span, level: Order | None = None) -> tuple[Expander, Series]:
+        return expanded(
+            expr,
+            {self.x: Series.of(ONE, Order(ONE)), _z: position},
+            self.facts,
+            self.depth + 2 * bool(level),
+            span,
+            level,
+        )
 
     def _scales(self, density: Expr, direction: int, end: Order | None, name: str) -> None:
         for start, series, stop in walk(density, self.x, _z, direction, end, self.facts):
@@ -93,6 +124,12 @@ class Regions:
                 self._peak(density, scale, point, steep[0], name, length)
             self.ledger.inexact = True
             return
+        if self.alternates:
+            if self.chart:
+                raise Unsupported("the sum alternates over an exponential spectrum")
+            tiny = tuple(order.times(Order(-4 * self.depth * ONE)) for order in expander.ring.largest(series.orders))
+            self.ledger.add(Region(Series({}, tiny, series.exponent), lambda h: h, "", ""))
+            return
         logarithm = sp.expand_log(sp.log(size))
 
         def value(h: Expr) -> Expr:
@@ -111,9 +148,13 @@ class Regions:
 
     def _peak(self, density: Expr, scale: Order, point: Expr, height: Order, name: str, length: Expr) -> None:
         width = scale.times(height.raised(-sp.S.Half))
-        if self.chart or (self.problem.discrete and sign(width.power + sp.degree(length, self.x), self.facts) <= 0):
+        if (
+            self.chart
+            or self.alternates
+            or (self.problem.discrete and sign(width.power + sp.degree(length, self.x), self.facts) <= 0)
+        ):
             raise Unsupported("the peak is too narrow for a sum to be an integral")
-        expander, series = self._series(density, Series({scale: point, width: v}), LINE, 2)
+        expander, series = self._series(density, Series({scale: point, width: v}), LINE, height.raised(sp.S.Half))
         if expander.steep(series):
             raise Unsupported("the peak of the term drifts by more than its width")
         place = shown(length * (point * scale.at(self.x) + v * width.at(self.x)))
@@ -140,7 +181,9 @@ class Regions:
     def _fixed(self, problem: Problem, name: str) -> None:
         k, chart = problem.index, self.chart
         span = Span(chart.forward(problem.low) if chart else problem.low, closed=True)
-        expander, series = self._series(self.term if chart else problem.term.subs(k, _z), Series.of(u), span)
+        turn = alternation(problem.term, k)
+        smooth = self.term if chart else problem.term.xreplace({turn: ONE}).subs(k, _z)
+        expander, series = self._series(smooth, Series.of(u), span)
         if steep := expander.steep(series):
             if steep[1].has(sp.I):
                 raise Unsupported("the term oscillates from one index to the next")
@@ -153,6 +196,12 @@ class Regions:
 
         def value(h: Expr) -> Expr:
             back = sp.expand_log(h.subs(u, chart.forward(k)), force=True) if chart else h.subs(u, k)
-            return regularised(replace(problem, term=back, high=sp.oo))
+            if turn == 1:
+                return regularised(replace(problem, term=back, high=sp.oo))
+            return turn.subs(k, 0) * regularised(replace(problem, term=(-1) ** k * back, high=sp.oo))
 
-        self.ledger.add(Region(series, value, f"With u = {name} fixed", "the sum of"))
+        self.ledger.add(
+            Region(
+                series, value, f"With u = {name} fixed", "the alternating sum of" if turn != 1 else "the sum of", False
+            )
+        )

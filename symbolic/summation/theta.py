@@ -15,7 +15,7 @@ _MAX_DEGREE = 8
 
 def gaussian_sum(problem: Problem, depth: int) -> Estimate | None:
     """Σ k^2j·exp(−c·k²) for c → 0 and Σ k^2j/(1 + c·k²)^m, from 0 or 1 to ∞."""
-    x, facts = problem.x, problem.facts
+    facts = problem.facts
     if not problem.discrete or problem.high != sp.oo or problem.low not in (0, 1) or problem.term.has(sp.log):
         return None
     if not problem.term.is_rational_function(problem.index) and not problem.term.has(sp.exp):
