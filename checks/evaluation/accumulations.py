@@ -123,7 +123,7 @@ def _cuts(body: Expr, index: Expr) -> tuple[Expr, ...]:
             linear += [a - b for a, b in combinations(node.args, 2)]
         elif node.is_Add:
             linear.append(node)
-        elif (node.is_Pow and isinstance(node.base, sp.log)) or (node.func is sp.Abs and isinstance(node.args[0], sp.log)):
+        elif (node.is_Pow or node.func is sp.Abs) and isinstance(node.args[0], sp.log):
             linear.append(node.args[0].args[0] - 1)
     cuts = [sp.S.Zero]
     for node in linear:
@@ -141,9 +141,9 @@ def _product(expr: Expr, values: Values) -> Any:
         raise Unreachable("it has no first factor")
     count = arb("inf") if high.is_infinite else _count(sp.ceiling(low), sp.floor(high), values)
     short = isinstance(count, int) and count <= 4 * _HEAD
-    if not short and low.is_integer and high.is_integer and (form := closed(expr)) is not None:
-        if (value := values.ball(stable(form))).is_finite():
-            return value
+    form = closed(expr) if not short and low.is_integer and high.is_integer else None
+    if form is not None and (value := values.ball(stable(form))).is_finite():
+        return value
     view = seen_from(body, index, sp.ceiling(low), 1, discrete=True)
     factor, last = compiled(stable(view.body), view.y, values), count if short else _HEAD
     spend(5 * max(last, 0))

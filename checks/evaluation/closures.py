@@ -12,7 +12,7 @@ from bigtheta.checks.evaluation.stable import ACCUMULATIONS
 from bigtheta.numeric.summation.rays import Function, around
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
-_FAST = 100
+FAST = 100
 """From this argument on, an envelope does not follow single oscillations."""
 
 
@@ -96,7 +96,7 @@ _WAVY: dict[Any, Callable[..., arb | None]] = {
 
 def _blurred(function: Callable[..., Any], envelope: Callable[..., arb | None]) -> Callable[..., Any]:
     def value(*arguments: Any) -> Any:
-        fast = isinstance(arguments[-1], arb) and abs(arguments[-1]) > _FAST
+        fast = isinstance(arguments[-1], arb) and abs(arguments[-1]) > FAST
         return around(bound) if fast and (bound := envelope(*arguments)) is not None else function(*arguments)
 
     return value

@@ -227,7 +227,7 @@ ELEMENTARY: dict[Any, Callable[..., Any]] = {
     sp.re: lambda z: z.real,
     sp.im: lambda z: z.imag,
 }
-GAMMAS: dict[Any, Callable[..., Any]] = {
+_COUNTING: dict[Any, Callable[..., Any]] = {
     LogGamma: _log_gamma,
     LogRising: _log_rising,
     Agm: methodcaller("agm"),
@@ -245,7 +245,7 @@ GAMMAS: dict[Any, Callable[..., Any]] = {
     sp.bernoulli: _bernoulli,
     sp.LambertW: _lambert,
 }
-SPECIAL: dict[Any, Callable[..., Any]] = {
+_SPECIAL: dict[Any, Callable[..., Any]] = {
     **{getattr(sp, name): methodcaller(name.lower()) for name in ["erf", "erfinv", "erfcinv", "Ei"]},
     **{getattr(sp, name): methodcaller(name.lower()) for name in ["Si", "Ci", "Shi", "Chi"]},
     **{getattr(sp, f"bessel{kind}"): _with_order(f"bessel_{kind}") for kind in "jyik"},
@@ -274,8 +274,8 @@ SPECIAL: dict[Any, Callable[..., Any]] = {
     sp.zeta: _zeta,
     sp.polylog: _polylog,
 }
-FUNCTIONS = ELEMENTARY | GAMMAS | SPECIAL
-COSTS = dict.fromkeys(ELEMENTARY, 1) | dict.fromkeys(GAMMAS, 6) | dict.fromkeys(SPECIAL, 25)
+FUNCTIONS = ELEMENTARY | _COUNTING | _SPECIAL
+COSTS = dict.fromkeys(ELEMENTARY, 1) | dict.fromkeys(_COUNTING, 6) | dict.fromkeys(_SPECIAL, 25)
 COSTS |= dict.fromkeys((sp.erf, sp.erfc, PowerSum, PowerProduct), 8)
 """In units of the budget."""
 

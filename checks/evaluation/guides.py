@@ -7,7 +7,7 @@ from typing import NamedTuple
 import sympy as sp
 
 from bigtheta.checks.evaluation.functions import Expm1, Log1p
-from bigtheta.checks.evaluation.stable import ACCUMULATIONS, stable
+from bigtheta.checks.evaluation.stable import ACCUMULATIONS, GAMMAS, stable
 from bigtheta.symbolic.algebra.ratio import Expr
 
 _STEPS = (sp.floor, sp.ceiling, sp.frac, sp.factorial2, sp.subfactorial, sp.bernoulli, sp.fibonacci)
@@ -22,13 +22,15 @@ class Guides(NamedTuple):
     knees: tuple[Expr, ...]
     edges: tuple[Expr, ...]
     angles: tuple[Expr, ...]
+    slopes: tuple[Expr, ...]
     smooth: bool
 
 
 @lru_cache(maxsize=1024)
 def guides(expr: Expr, index: Expr) -> Guides:
-    knees, edges, angles, smooth = [], [], [], True
+    knees, edges, angles, slopes, smooth = [], [], [], [], True
     for node in moving(expr, index):
+        slopes += _joint_slope(node, index) if node.is_Mul or node.func in GAMMAS else []
         if isinstance(node, ACCUMULATIONS):
             smooth &= isinstance(node, sp.Integral) or not any(sp.Tuple(*limit).has(index) for limit in node.limits)
         elif node.is_Add:
@@ -57,7 +59,8 @@ def guides(expr: Expr, index: Expr) -> Guides:
         usable = (guide for guide in found if guide.has(index) and not guide.has(sp.I, *ACCUMULATIONS))
         return tuple(dict.fromkeys(map(stable, usable)))
 
-    return Guides(distinct(knees), distinct([e for e in edges if not _one_signed(e)]), distinct(angles), smooth)
+    edges = [edge for edge in edges if not _one_signed(edge)]
+    return Guides(distinct(knees), distinct(edges), distinct(angles), distinct(slopes), smooth)
 
 
 def moving(expr: Expr, index: Expr) -> list[Expr]:
@@ -77,6 +80,23 @@ def _slope(expr: Expr, index: Expr) -> list[Expr]:
     """The factors of the derivative of an exponent that can vanish: there the power has a peak."""
     factors = sp.Mul.make_args(derivative(expr, index)) if is_elementary(expr, index) else ()
     return [factor for factor in factors if factor.is_Add]
+
+
+def _joint_slope(product: Expr, index: Expr) -> list[Expr]:
+    """The derivative of the logarithm of the steep factors, which may have a peak together though none has alone."""
+    parts = []
+    for factor in sp.Mul.make_args(product):
+        base, by = factor.as_base_exp()
+        if base.func in GAMMAS:  # log(x − ½) is near enough to the digamma function
+            parts += [
+                (sign * by * ((x - sp.S.Half) * sp.log(x - sp.S.Half) - x)) for x, sign in GAMMAS[base.func](*base.args)
+            ]
+        elif not by.is_number and not (base.is_number and base.is_negative):
+            parts.append(by * sp.log(base))
+    parts = [part for part in parts if part.has(index)]
+    if len(parts) < 2 or not all(is_elementary(part, index) for part in parts):
+        return []
+    return [sp.Add(*(derivative(part, index) for part in parts))]
 
 
 def derivative(expr: Expr, index: Expr) -> Expr:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import sympy as sp
 from flint import acb, arb
 
-from bigtheta.checks.evaluation.closures import Scope, compiled, cost
+from bigtheta.checks.evaluation.closures import FAST, Scope, compiled, cost
 from bigtheta.checks.evaluation.functions import Either
 from bigtheta.checks.evaluation.guides import derivative, guides, is_elementary
 from bigtheta.checks.evaluation.shifts import shifted
@@ -35,6 +35,8 @@ def seen_from(body: Expr, index: Expr, end: Expr, side: int, *, discrete: bool) 
     if discrete and end.is_number and side > 0:
         origin, step = sp.S.Zero, end + step
     forms = shifted(body, index, origin, step), shifted(body, index, sp.S.Zero, origin + step)
+    if discrete and origin != 0 and forms[0] == forms[1]:  # a range may stop one short of where the terms are singular
+        forms = shifted(body, index, end - side, side * y), forms[1]
     if body.func in (sp.re, sp.im):
         part = forms[1].args[0].as_real_imag()[body.func is sp.im]
         forms = forms if part.has(sp.re, sp.im, sp.arg, sp.atan2) else (part, part)
@@ -43,7 +45,7 @@ def seen_from(body: Expr, index: Expr, end: Expr, side: int, *, discrete: bool) 
 
 def rays(view: View, length: arb | None, scope: Scope, *, discrete: bool) -> list[Ray]:
     """One ray; but in a long sum, each wave of a constant, high frequency is a ray of its own."""
-    plain, buried = oscillators(view.body, view.y)
+    plain, _, buried = oscillators(view.body, view.y)
     if not discrete or not plain or buried or (length is not None and length < 100):
         return [_ray(view, length, scope, discrete)]
     y, twisted, slow, changed = view.y, [], {}, False
@@ -67,12 +69,14 @@ def rays(view: View, length: arb | None, scope: Scope, *, discrete: bool) -> lis
 def _ray(view: View, length: arb | None, scope: Scope, discrete: bool, twist: Twist | None = None) -> Ray:
     body, y = view.body, view.y
     form = stable(body) if body == view.plain else Either(stable(body), stable(view.plain))
-    knees, edges, angles, smooth = guides(body, y)
-    plain, buried = oscillators(body, y)
+    knees, edges, angles, slopes, smooth = guides(body, y)
+    plain, inner, buried = oscillators(body, y)
     envelope = compiled(form, y, scope, blurred=True) if plain or buried else None
+    arguments = {stable(node.args[-1]) for node in buried}
     split = None
     if plain and smooth and twist is None and all(is_elementary(node.args[-1], y) for node in plain):
         split = _Split(body, y, scope, envelope, discrete)
+    arguments |= set() if split else {stable(node.args[-1]) for node in inner}
     phases = [phase for phase in _waves(body, plain) if phase.has(y)] if split else []
     return Ray(
         compiled(form, y, scope),
@@ -80,13 +84,17 @@ def _ray(view: View, length: arb | None, scope: Scope, discrete: bool, twist: Tw
         discrete,
         knees=[compiled(knee, y, scope, blurred=True) for knee in knees],
         edges=[compiled(edge, y, scope, blurred=True) for edge in edges],
-        angles=[compiled(angle, y, scope) for angle in angles if any(angle == node.args[-1] for node in buried)],
-        frequencies=[compiled(stable(derivative(phase, y)), y, scope) for phase in phases],
+        angles=[compiled(angle, y, scope) for angle in angles if angle in arguments],
+        slopes=[compiled(slope, y, scope, blurred=True) for slope in slopes],
+        ticks=[compiled(stable(node.args[0]), y, scope) for node in sorted(inner, key=sp.default_sort_key)],
+        frequencies=[compiled(stable(derivative(phase, y)), y, scope, blurred=True) for phase in phases],
         envelope=split.envelope if split else envelope,
         waves=split.waves if split else None,
         twist=twist,
         smooth=smooth,
-        decisive=not (buried or len(phases) > 1 or (plain and discrete) or body.has(sp.I, sp.frac) or _signed(body)),
+        decisive=not (
+            buried or inner or len(phases) > 1 or (plain and discrete) or body.has(sp.I, sp.frac) or _signed(body)
+        ),
         scale=scope.scale(body, y),
         cost=cost(form, y),
     )
@@ -109,14 +117,16 @@ class _Split:
 
     def __init__(self, body: Expr, y: Expr, scope: Scope, blurred: Function, discrete: bool) -> None:
         self.body, self.y, self.scope, self.blurred, self.discrete = body, y, scope, blurred, discrete
-        self.plain, self.buried = oscillators(body, y)
+        self.plain, self.inner, self.buried = kinds = oscillators(body, y)
         self.arguments = {
-            node: [compiled(stable(argument), y, scope) for argument in node.args] for node in self.plain | self.buried
+            node: [compiled(stable(argument), y, scope) for argument in node.args] for kind in kinds for node in kind
         }
         self.built = cache(self._built)
 
     def waves(self, *places: arb) -> list[Wave]:
         if any(self._is_fast(node, x) for node in self.buried for x in places):
+            return []
+        if not all(abs(self.arguments[node][0](x)) < FAST for node in self.inner for x in places):
             return []
         chosen = frozenset(node for node in self.plain if all(self._is_fast(node, x) for x in places))
         return self.built(chosen) if chosen else []

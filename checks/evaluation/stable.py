@@ -9,7 +9,7 @@ from bigtheta.checks.evaluation.functions import Agm, Either, Exp, Expm1, Log1p,
 from bigtheta.symbolic.algebra.ratio import Expr
 
 ACCUMULATIONS = (sp.Sum, sp.Product, sp.Integral)
-_GAMMAS = {
+GAMMAS = {
     sp.gamma: lambda x: [(x, 1)],
     sp.factorial: lambda n: [(n + 1, 1)],
     sp.binomial: lambda n, k: [(n + 1, 1), (n - k + 1, -1), (k + 1, -1)],
@@ -18,6 +18,7 @@ _GAMMAS = {
     sp.FallingFactorial: lambda x, n: [(x + 1, 1), (x - n + 1, -1)],
     sp.catalan: lambda n: [(2 * n + 1, 1), (n + 1, -1), (n + 2, -1)],
 }
+"""Each as the arguments of gamma functions, and their powers."""
 _LESS_ONE = {
     sp.exp: Expm1,
     sp.cos: lambda x: -2 * sp.sin(x / 2) ** 2,
@@ -53,7 +54,7 @@ def stable(expr: Expr) -> Expr:
         return Either(_NEAR_ONE[expr.func](gap), plain)
     if expr.is_Pow and expr.exp.is_number and expr.exp.is_negative and (small := _reciprocal(expr.base)) is not None:
         return Either(plain, small**-expr.exp)
-    return _product(expr, plain) if expr.is_Mul or expr.is_Pow or expr.func in _GAMMAS else plain
+    return _product(expr, plain) if expr.is_Mul or expr.is_Pow or expr.func in GAMMAS else plain
 
 
 def rebuilt(expr: Expr, arguments: list[Expr]) -> Expr:
@@ -105,7 +106,7 @@ def _logarithm(expr: Expr) -> Expr:
     plain = sp.log(stable(expr), evaluate=False)
     if isinstance(expr, sp.exp):
         return stable(expr.exp)
-    if expr.is_Mul or expr.is_Pow or expr.func in _GAMMAS:
+    if expr.is_Mul or expr.is_Pow or expr.func in GAMMAS:
         logarithms, rest = _in_logarithms(expr)
         if logarithms:
             return Either(sp.Add(*logarithms, _logarithm(sp.Mul(*rest)) if rest else 0), plain)
@@ -126,8 +127,8 @@ def _in_logarithms(expr: Expr) -> tuple[list[Expr], list[Expr]]:
     logarithms, rest, gammas = [], [], []
     for factor in sp.Mul.make_args(expr):
         base, by = factor.as_base_exp()
-        if base.func in _GAMMAS:
-            gammas += [(x, sign * by) for x, sign in _GAMMAS[base.func](*base.args)]
+        if base.func in GAMMAS:
+            gammas += [(x, sign * by) for x, sign in GAMMAS[base.func](*base.args)]
         elif base is sp.E:
             logarithms.append(stable(by))
         elif by.is_number or (base.is_number and not base.is_positive):

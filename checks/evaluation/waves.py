@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection
 from functools import lru_cache, reduce
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import sympy as sp
 
@@ -20,18 +20,24 @@ _OTHERS += (sp.airyaiprime, sp.airybiprime)
 _HIGHEST_POWER = 8
 
 
+class Oscillators(NamedTuple):
+    plain: frozenset[Expr] = frozenset()
+    """Those in which the expression is a polynomial."""
+    inner: frozenset[Expr] = frozenset()
+    """Sines and cosines in their phases."""
+    buried: frozenset[Expr] = frozenset()
+
+
 @lru_cache(maxsize=1024)
-def oscillators(expr: Expr, index: Expr) -> tuple[frozenset[Expr], frozenset[Expr]]:
-    """The oscillating nodes in which expr is a polynomial, and the others."""
-    if index not in expr.free_symbols:
-        return frozenset(), frozenset()
+def oscillators(expr: Expr, index: Expr) -> Oscillators:
     if expr.is_Add or expr.is_Mul or _is_low_power(expr):
-        plain, buried = zip(*(oscillators(argument, index) for argument in expr.args), strict=True)
-        return frozenset[Expr]().union(*plain), frozenset[Expr]().union(*buried)
+        kinds = zip(*(oscillators(argument, index) for argument in expr.args), strict=True)
+        return Oscillators(*(frozenset[Expr]().union(*kind) for kind in kinds))
     found = frozenset(node for node in moving(expr, index) if node.func in (*_PERIODIC, *_OTHERS))
-    if found == {expr} and expr.func in _PERIODIC and not any(order.has(index) for order in expr.args[:-1]):
-        return found, frozenset()
-    return frozenset(), found
+    simple = all(node.func in (sp.sin, sp.cos) for node in found - {expr})
+    if expr in found and simple and expr.func in _PERIODIC and not any(order.has(index) for order in expr.args[:-1]):
+        return Oscillators(frozenset([expr]), found - {expr})
+    return Oscillators(buried=found)
 
 
 def alternating(expr: Expr, index: Expr) -> Expr:
@@ -49,7 +55,7 @@ def alternating(expr: Expr, index: Expr) -> Expr:
 
 def decomposed(expr: Expr, chosen: Collection[Expr]) -> Waves:
     """The chosen oscillators taken out; all others stay in the amplitudes."""
-    if not expr.has(*chosen):
+    if not (expr in chosen or ((expr.is_Add or expr.is_Mul or _is_low_power(expr)) and expr.has(*chosen))):
         return {sp.S.Zero: (expr, sp.S.Zero)}
     if expr.is_Add:
         return _collected([item for term in expr.args for item in decomposed(term, chosen).items()])

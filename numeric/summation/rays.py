@@ -47,6 +47,10 @@ class Ray:
     """It may have a kink, a step or a narrow peak where one of these changes sign."""
     angles: Sequence[Function] = ()
     """Or where one of these passes a multiple of π/2."""
+    slopes: Sequence[Function] = ()
+    """Derivatives of the logarithms of factors, which have a peak where one of these turns negative."""
+    ticks: Sequence[Function] = ()
+    """Angles inside phases, of which every quarter turn is to be looked at."""
     frequencies: Sequence[Function] = ()
     """A phase is stationary where one of these changes sign."""
     envelope: Function | None = None

@@ -44,7 +44,7 @@ class Samples:
         self.sampler = Sampler(ray, ray.envelope or ray.value, 12)
         self.gaps: list[tuple[arb, arb, arb]] = []
         """The ends of tiny intervals around kinks, and a bound on f inside."""
-        reach = min(_FARTHEST, 2 * ray.scale + 8 * goal.bits) if ray.scale < _FARTHEST else 400 + goal.bits
+        reach = min(_FARTHEST, 2 * ray.scale + 8 * goal.bits) if ray.scale < _FARTHEST else 8 * goal.bits + 300
         self.reach = max(reach, ray.scale.bit_length() + 64)
         """The scan ends at 2^(2^reach)."""
         self.all = [Sample(x) for x in self._scan()]
@@ -71,7 +71,7 @@ class Samples:
         self.weigh()
 
     def measure(self, sample: Sample) -> Sample:
-        tolerance = self.goal.tolerance / (sample.x * (abs(exponent(sample.x)) + 1 << 20))
+        tolerance = self.goal.tolerance / (sample.x * self._weight(sample) * 4)
         self._record(sample, self.sampler(sample.x, size(sample.x), tolerance))
         return sample
 
@@ -82,7 +82,8 @@ class Samples:
         sample.least = (value.abs_lower() * sample.x).abs_lower() if sample.known else ZERO
         if self.ray.envelope and not sample.known and value.is_finite():
             # The ball may be wide because the function oscillates, and not for want of bits.
-            sample.known = bool(2 * self.sampler.once(sample.x, 700 + size(sample.x)).rad() > value.rad())
+            coarse, fine = (self.sampler.once(sample.x, bits + size(sample.x)) for bits in (400, 700))
+            sample.known = fine.is_finite() and bool(2 * fine.rad() > coarse.rad())
         if self.ray.discrete:
             self.goal.saw(sample.least / sample.x)
 
@@ -98,9 +99,12 @@ class Samples:
             if a.least > self.goal.mass and b.least > self.goal.mass:
                 self.goal.saw(min(a.least, b.least) * distance(a.x, b.x).min(ONE))
 
-    def is_negligible(self, sample: Sample, margin: int = 0) -> bool:
-        reach = 1 / sample.x if self.ray.twist else abs(exponent(sample.x)) + 1
-        return bool(sample.height * reach * (1 << margin) <= self.goal.tolerance)
+    def is_negligible(self, sample: Sample) -> bool:
+        return bool(sample.height * self._weight(sample) <= self.goal.tolerance)
+
+    def _weight(self, sample: Sample) -> arb:
+        """Far more than the length in log x for which a sample stands."""
+        return 2**20 * (1 / sample.x if self.ray.twist else arb(abs(exponent(sample.x)) + 1) ** 2)
 
     def term(self, sample: Sample) -> arb:
         """A bound on |f| there. Where f oscillates, its height says less."""
@@ -118,8 +122,8 @@ class Samples:
         near, far = (abs(exponent(sample.x)) + 1 for sample in (inner, outer))
         # The mass for each unit of log log x. Of waves, it is enough that the terms or the heights fall to 0.
         before, after = (1 / inner.x, 1 / outer.x) if self.ray.twist else (near, far)
-        falls = outer.height * after * 256 <= inner.least * before
-        if falls or (self.is_negligible(outer, far.bit_length()) and not (outer.known and inner.known)):
+        falls = inner.known and outer.height * after * 256 <= inner.height * before
+        if falls or (self.is_negligible(outer) and not (outer.known and inner.known)):
             return around(outer.height * after * far.bit_length())
         before, after = (1, 1) if self.ray.waves else (before, after)
         if outer.least * after * 1.01 > inner.height * before > 0 and self.ray.decisive:

@@ -24,20 +24,31 @@ def surveyed(rays: list[Ray], goal: Goal) -> list[Samples]:
         if not all(sample.height.is_finite() for sample in samples.all):
             raise Unreachable("it overflows, or is not a real number everywhere")
         if samples.ray.smooth:
-            for guides, state in (samples.ray.edges, _sign), (samples.ray.angles, _quarter):
-                for guide in guides:
-                    _edges(samples, guide, state, _enclosed)
-            for frequency in samples.ray.frequencies:
-                _edges(samples, frequency, _sign, _stationary(frequency))
-            if samples.gaps:
-                _knees(samples, measured=True)
-            if samples.ray.length is not None:
-                _probe(samples, samples.all[-1], -1)
-            for a, top, b in list(zip(samples.all, samples.all[1:], samples.all[2:], strict=False)):
-                if top.height > a.height and top.height >= b.height:
-                    _peak(samples, a, top, b)
+            _features(samples)
         samples.weigh()
     return found
+
+
+def _features(samples: Samples) -> None:
+    ray = samples.ray
+    for guides, state, settle in (
+        (ray.ticks, _quarter, _seen),
+        (ray.edges, _sign, _enclosed),
+        (ray.angles, _quarter, _enclosed),
+    ):
+        for guide in guides:
+            _edges(samples, guide, state, settle)
+    for slope in ray.slopes:
+        _edges(samples, slope, _sign, _stationary(slope), falling=True)
+    for frequency in ray.frequencies:
+        _edges(samples, frequency, _sign, _stationary(frequency))
+    if samples.gaps:
+        _knees(samples, measured=True)
+    if ray.length is not None:
+        _probe(samples, samples.all[-1], -1)
+    for a, top, b in list(zip(samples.all, samples.all[1:], samples.all[2:], strict=False)):
+        if top.height > a.height and top.height >= b.height:
+            _peak(samples, a, top, b)
 
 
 def _sharpen(samples: Samples, side: int) -> None:
@@ -45,7 +56,7 @@ def _sharpen(samples: Samples, side: int) -> None:
     unbounded, end = (samples.ray.length is None, -1) if side > 0 else (not samples.ray.discrete, 0)
 
     def settled(sample: Sample) -> bool:
-        return sample.known or samples.is_negligible(sample, 20)
+        return sample.known or samples.is_negligible(sample)
 
     for i, sample in enumerate([sample for sample in samples.all[::side] if (sample.x >= 1) == (side > 0)]):
         if not settled(sample):
@@ -92,6 +103,8 @@ def _edges(
     guide: Function,
     state: Callable[[arb], int | None],
     settle: Callable[[Samples, arb, arb, bool], bool],
+    *,
+    falling: bool = False,
 ) -> None:
     """Close in on every change in the state of a guide, until `settle` accepts the interval."""
     sampler = Sampler(samples.ray, guide, 0, cost=2)
@@ -102,7 +115,7 @@ def _edges(
         return [(x, own) for x, own in found if own is not None]
 
     def changes(points: list[tuple[arb, int]], steps: int) -> list[tuple[tuple[arb, int], tuple[arb, int], int]]:
-        return [(left, right, steps) for left, right in pairwise(points) if left[1] != right[1]]
+        return [(a, b, steps) for a, b in pairwise(points) if a[1] > b[1] or (a[1] < b[1] and not falling)]
 
     pending = changes(states([sample.x for sample in samples.all]), 0)
     while pending:
@@ -133,12 +146,24 @@ def _enclosed(samples: Samples, a: arb, b: arb, last: bool) -> bool:
     return True
 
 
+def _seen(samples: Samples, a: arb, b: arb, last: bool) -> bool:
+    """Just look at both ends of a short interval."""
+    if short := last or bool(1000 * (b - a) < a):
+        samples.add(a)
+        samples.add(b)
+    return short
+
+
 def _stationary(frequency: Function) -> Callable[[Samples, arb, arb, bool], bool]:
-    """Marks an interval across which the phase hardly changes."""
+    """Marks an interval across which a phase, or the logarithm of a factor, hardly changes."""
 
     def settle(samples: Samples, a: arb, b: arb, last: bool) -> bool:
         sampler = Sampler(samples.ray, frequency, 0)
         if still := last or all(abs(sampler(x, size(x))) * (b - a) < 1 for x in (a, b)):
+            with ctx.workprec(size(a) + size(b)):
+                before = (2 * a - b).mid()
+            for x in before, b:
+                samples.add(max(x, samples.all[0].x))
             samples.add(a).mark(distance(a, b))
         return still
 

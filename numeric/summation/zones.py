@@ -20,7 +20,7 @@ class Terms:
         # The differences of a twisted sum lose many bits.
         self.bits = 3 * goal.bits if ray.twist else goal.bits
         self.ray, self.goal, self.sampler = ray, goal, Sampler(ray, ray.value, self.bits)
-        self.turn = Sampler(ray, ray.twist.turn, goal.bits) if ray.twist else None
+        self.turn = Sampler(ray, ray.twist.turn, self.bits) if ray.twist else None
         self.known: dict[int, arb] = {}
         self.order = goal.bits // 5 + 2
 
