@@ -16,6 +16,7 @@ from types import ModuleType
 
 import bigtheta.checks
 from bigtheta.checks.claim import Claim
+from bigtheta.checks.verification import SUFFIXES, Line, lines
 from bigtheta.numeric.suggestions import suggestion
 
 _MACHINERY = {"evaluation", "judges"}
@@ -24,14 +25,14 @@ _MACHINERY = {"evaluation", "judges"}
 
 @dataclass(frozen=True)
 class Entry:
-    """A claim, and the module or file from which another process can load it."""
+    """A claim, and the module, Python file or line of text from which another process can load it."""
 
     claim: Claim
-    source: str | Path
+    source: str | Path | Line
 
 
 def select(patterns: Sequence[str]) -> list[Entry]:
-    """The claims that ids, globs, papers' names or Python files name; all of the papers' if there are none."""
+    """The claims that ids, globs, papers' names or users' files name; all of the papers' if there are none."""
     if not patterns:
         return list(builtin().values())
     chosen: dict[str, Entry] = {}
@@ -41,11 +42,24 @@ def select(patterns: Sequence[str]) -> list[Entry]:
             found = [Entry(claim, path) for claim in load(path).values()]
             if not found:
                 raise ValueError(f"{pattern} defines no claim: assign a Claim, or a list of them, to a name")
+        elif pattern.lower().endswith(SUFFIXES):
+            found = from_text(Path(pattern))
         else:
             found = _matching(pattern)
         for entry in found:
             _add(chosen, entry)
     return list(chosen.values())
+
+
+def from_text(path: Path, assume: Sequence[str] = ()) -> list[Entry]:
+    """The claims of a text file, one a line."""
+    entries = []
+    for line in lines(path.resolve(), assume):
+        try:
+            entries.append(Entry(load(line)[line.id], line))
+        except ValueError as error:
+            raise ValueError(f"{path.name}, line {line.id.rpartition(':')[2]}: {error}") from error
+    return entries
 
 
 def by_default(entries: Sequence[Entry], patterns: Sequence[str]) -> list[Entry]:
@@ -68,8 +82,10 @@ def builtin() -> Mapping[str, Entry]:
 
 
 @cache
-def load(source: str | Path) -> Mapping[str, Claim]:
-    """The claims of a module, or of a Python file, which is run as `pytest` would run it."""
+def load(source: str | Path | Line) -> Mapping[str, Claim]:
+    """The claims of a module, of a line of text, or of a Python file, which is run as `pytest` would run it."""
+    if isinstance(source, Line):
+        return {source.id: source.claim()}
     module = importlib.import_module(source) if isinstance(source, str) else _run(source)
     entries: dict[str, Entry] = {}
     for value in vars(module).values():
@@ -107,8 +123,8 @@ def _run(path: Path) -> ModuleType:
         with redirect_stdout(sys.stderr):  # a user's print must not break the JSON
             spec.loader.exec_module(module)
     except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        place = f"{path.name}, line {lines[-1]}" if lines else path.name
+        rows = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        place = f"{path.name}, line {rows[-1]}" if rows else path.name
         raise ValueError(f"{place}: {type(error).__name__}: {error}") from error
     return module
 

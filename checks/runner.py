@@ -1,17 +1,12 @@
 """Check claims in worker processes, so that one that crashes or hangs costs only its own verdict."""
 
-import multiprocessing
 import os
-import sys
 import time
 from collections.abc import Generator, Mapping, Sequence
-from concurrent.futures import Future, as_completed
-from contextlib import redirect_stdout, suppress
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-
-import pebble
-from threadpoolctl import threadpool_limits
 
 from bigtheta.checks import ledger
 from bigtheta.checks.claim import Claim
@@ -20,6 +15,8 @@ from bigtheta.checks.forms import Part, Rate
 from bigtheta.checks.judges import judge
 from bigtheta.checks.mutants import mutants
 from bigtheta.checks.results import Finding, JudgedCorrection, Judgement, Mutants, Result, Settings, Verdict
+from bigtheta.checks.verification import Line
+from bigtheta.checks.worker import MEMORY, OutOfTime, Stopped, Workers
 from bigtheta.checks.writeup import write_up
 from bigtheta.numeric import extras
 
@@ -63,24 +60,23 @@ def run(
 ) -> Generator[Result, None, None]:
     """Results as they come. Closing the iterator, or an exception such as Ctrl-C, stops the workers."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    pool = pebble.ProcessPool(min(jobs or cores, len(entries)), context=multiprocessing.get_context("spawn"))
+    workers = Workers(MEMORY if all(isinstance(entry.source, Line) for entry in entries) else None)
+
+    def one(entry: ledger.Entry) -> Result:
+        try:
+            return workers.call(_work, entry.source, entry.claim.id, settings, mutate, seconds=timeout)
+        except OutOfTime as stop:
+            return _without_verdict(entry.claim, f"{stop}; a longer --timeout may settle it")
+        except (Stopped, ValueError) as stop:
+            return _without_verdict(entry.claim, str(stop))
+
+    threads = ThreadPoolExecutor(jobs or cores)
     try:
-        futures: dict[Future[Result], Claim] = {
-            pool.schedule(_work, [entry.source, entry.claim.id, settings, mutate], timeout=timeout): entry.claim
-            for entry in entries
-        }
-        for future in as_completed(futures):
-            try:
-                yield future.result()
-            except TimeoutError:
-                yield _without_verdict(
-                    futures[future], f"no answer within {timeout:g} s; a longer --timeout may settle it"
-                )
-            except Exception as error:
-                yield _without_verdict(futures[future], f"the worker crashed with {type(error).__name__}: {error}")
+        for future in as_completed([threads.submit(one, entry) for entry in entries]):
+            yield future.result()
     finally:
-        pool.stop()  # type: ignore[no-untyped-call]
-        pool.join()
+        workers.close()
+        threads.shutdown(cancel_futures=True)
 
 
 def with_foundations(
@@ -99,13 +95,12 @@ def with_foundations(
     ]
 
 
-def _work(source: str | Path, name: str, settings: Settings, mutate: bool) -> Result:
-    with threadpool_limits(1), redirect_stdout(sys.stderr):  # a user's print must not break the JSON
-        claim = ledger.load(source)[name]
-        result = check(claim, settings, mutate=mutate)
-        if settings.for_report and isinstance(source, Path):
-            result = replace(result, write_up=write_up(claim, os.path.relpath(source)))
-        return result
+def _work(source: str | Path | Line, name: str, settings: Settings, mutate: bool) -> Result:
+    claim, file = ledger.load(source)[name], source.file if isinstance(source, Line) else source
+    result = check(claim, settings, mutate=mutate)
+    if settings.for_report and isinstance(file, Path):
+        return replace(result, write_up=write_up(claim, os.path.relpath(file)))
+    return result
 
 
 def _shown(part: Part, settings: Settings) -> Finding:

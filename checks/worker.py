@@ -28,6 +28,10 @@ class Stopped(Exception):
     """The call ran out of time or memory, or its process died."""
 
 
+class OutOfTime(Stopped):
+    """The call was killed at its time limit."""
+
+
 class Workers:
     """Processes that start on demand and serve one call at a time. Any number of threads may call."""
 
@@ -57,15 +61,17 @@ class Workers:
             self._end(process)
             if not isinstance(error, EOFError | OSError | pickle.UnpicklingError):
                 raise
-            reason = f"the worker crashed with exit code {process.returncode}"
-            raise Stopped(f"no answer within {seconds:.3g} s" if late.is_set() else reason) from None
+            if late.is_set():
+                raise OutOfTime(f"no answer within {seconds:g} s") from None
+            raise Stopped(f"the worker crashed with exit code {process.returncode}") from None
         finally:
             timer.cancel()
             timer.join()
-        if late.is_set() or isinstance(failure, Stopped):
-            self._end(process)
-        else:
-            self.idle.append(process)
+        with self.lock:
+            if late.is_set() or self.closed or isinstance(failure, Stopped):
+                self._end(process)
+            else:
+                self.idle.append(process)
         if failure:
             raise failure
         return result  # type: ignore[no-any-return]
@@ -74,10 +80,10 @@ class Workers:
         """Kill every process, also those at work."""
         with self.lock:
             self.closed = True
-        for process in list(self.alive):
-            process.kill()
-        while self.idle:
-            self._end(self.idle.pop())
+            for process in list(self.alive):
+                process.kill()
+            while self.idle:
+                self._end(self.idle.pop())
 
     def _process(self) -> subprocess.Popen[bytes]:
         with self.lock:

@@ -8,6 +8,7 @@ from bigtheta.checks.forms import Identity, Inequality, Law, Part, RandomRate, R
 from bigtheta.checks.judges import law, random_rate, rate, relation, series
 from bigtheta.checks.results import Finding, Settings, Verdict
 from bigtheta.symbolic.algebra.ratio import Unsupported
+from bigtheta.symbolic.limits.terms import Divergent
 
 
 def judge(part: Part, settings: Settings | None = None) -> Finding:
@@ -16,7 +17,7 @@ def judge(part: Part, settings: Settings | None = None) -> Finding:
     try:
         domain = Domain.of(part.where, thorough=settings.thorough)
         finding = _judge(part, domain, settings)
-    except Unsupported as reason:
+    except (Unsupported, Divergent) as reason:
         finding = Finding(Verdict.UNDECIDED, None, str(reason))
     except Exception as error:
         finding = Finding(Verdict.UNDECIDED, None, f"the check crashed with {type(error).__name__}: {error}")

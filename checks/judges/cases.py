@@ -28,14 +28,16 @@ def over_cases(domain: Domain, decide: Callable[[Point], Finding], scope: str = 
         if finding.verdict == Verdict.FAILS:
             break
     whole = Judgement.of(tuple(findings))
+    scopes = dict.fromkeys(finding.tested for finding in findings)
     return Finding(
         whole.verdict,
         whole.evidence,
         whole.detail or "; ".join(finding.detail for finding in findings if finding.detail),
-        tested="; ".join(filter(None, (domain.describe(), scope))),
+        tested="; ".join(filter(None, (domain.describe(), scope, *scopes))),
         counterexample=findings[-1].counterexample,
         fits=tuple(fit for finding in findings for fit in finding.fits),
         slack=findings[0].slack,
+        argument=findings[-1 if whole.verdict == Verdict.FAILS else 0].argument,
     )
 
 

@@ -5,8 +5,8 @@ import sympy as sp
 from bigtheta.checks.domain import Domain, Point, describe, samples
 from bigtheta.checks.evaluation import accurate, refutation_strength
 from bigtheta.checks.forms import Rate, Series
-from bigtheta.checks.judges import rate
 from bigtheta.checks.judges.cases import as_text, over_cases
+from bigtheta.checks.judges.rates.routes import by_numbers
 from bigtheta.checks.quantity import unfolded
 from bigtheta.checks.results import Evidence, Finding, Settings, Verdict
 from bigtheta.symbolic.algebra.prover import is_zero
@@ -29,11 +29,11 @@ def judge(part: Series, domain: Domain, settings: Settings) -> Finding:
         except Unsupported:
             if ranges:
                 raise
-            return rate.decide(Rate(part.lhs - part.terms, "O", part.remainder, x, part.to, report={}), point)
+            return by_numbers(Rate(part.lhs - part.terms, "O", part.remainder, x, part.to, report={}), point)
         witness = next(samples(set(ranges), ranges, 20))
         bounded = Rate(ratio.xreplace(witness), "O", 1, x, part.to, report={})
         has_remainder = finding.verdict == Verdict.HOLDS and finding.slack is not None
-        if has_remainder and rate.decide(bounded, {}).verdict == Verdict.FAILS:
+        if has_remainder and by_numbers(bounded, {}).verdict == Verdict.FAILS:
             raise Unsupported(f"the expansion and the values at {describe(witness)} disagree; please report this")
         return finding
 

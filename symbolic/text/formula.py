@@ -5,15 +5,18 @@ from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
 
+import mpmath
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
-from bigtheta.symbolic.text.syntax import Node, Reader
+from bigtheta.symbolic.patience import patience
+from bigtheta.symbolic.text.syntax import Node, Reader, Unreadable
 from bigtheta.symbolic.text.vocabulary import ALIASES, CONSTANTS, COUNTED, FUNCTIONS, OPERATORS
 
 MAX_DIGITS = 4000
 MAX_COUNT = 200
 """Of a number at which a function such as the factorial is worked out exactly."""
+_SECONDS = 3
 _MAX_BITS = MAX_DIGITS * 3.3219
 _TOO_LARGE = f"this needs a number of more than {MAX_DIGITS:,} digits"
 
@@ -27,7 +30,21 @@ def read_formula(text: str, symbols: Mapping[str, Expr] | None = None) -> Expr:
 
 
 def build(node: Node, symbols: Mapping[str, Expr]) -> Expr:
-    """The expression of a tree."""
+    """The expression of a tree. sympy evaluates constants as it goes, which can fail in many ways or take for ever."""
+    with patience(_SECONDS, node.error("a constant in this formula takes too long to evaluate")):
+        return _built(node, symbols)
+
+
+def _built(node: Node, symbols: Mapping[str, Expr]) -> Expr:
+    try:
+        return _value(node, symbols)
+    except Unreadable:
+        raise
+    except (ValueError, TypeError, ArithmeticError, RecursionError, mpmath.libmp.NoConvergence) as error:
+        raise node.error(f"{node} cannot be evaluated at these arguments") from error
+
+
+def _value(node: Node, symbols: Mapping[str, Expr]) -> Expr:
     if node.kind == "number":
         return _number(node)
     if node.kind == "name":
@@ -41,7 +58,7 @@ def build(node: Node, symbols: Mapping[str, Expr]) -> Expr:
     if node.kind == "call":
         value = _call(node, symbols)
     else:
-        value = _operation(node, [build(child, symbols) for child in node.children])
+        value = _operation(node, [_built(child, symbols) for child in node.children])
     if value in (sp.oo, -sp.oo) or value.has(sp.zoo, sp.nan):
         raise node.error("this has no finite value")
     if any(_bits(number) > _MAX_BITS for number in value.atoms(sp.Rational)):
@@ -87,7 +104,7 @@ def _call(node: Node, symbols: Mapping[str, Expr]) -> Expr:
             f"{counts[0]} to {counts[-1]} arguments" if counts[1:] else f"{counts[0]} argument{'s' * (counts[0] > 1)}"
         )
         raise node.error(f"{node.text} takes {allowed}, not {len(node.children)}")
-    arguments = [build(child, symbols) for child in node.children]
+    arguments = [_built(child, symbols) for child in node.children]
     for place, argument in enumerate(arguments):
         if place in COUNTED.get(name, ()) and argument.is_Rational and max(abs(argument), argument.q) > MAX_COUNT:
             raise node.children[place].error(f"{node.text} takes numbers up to {MAX_COUNT} here")
@@ -96,10 +113,7 @@ def _call(node: Node, symbols: Mapping[str, Expr]) -> Expr:
         _check_power(node, sp.E, arguments[0])
     if name == "LambertW" and arguments[1:] not in ([], [0], [-1]):
         raise node.error("the real branches of LambertW are 0 and -1")
-    try:
-        return function(*arguments)
-    except (ValueError, TypeError, ArithmeticError) as error:
-        raise node.error(f"{node.text} is not defined at these arguments") from error
+    return function(*arguments)
 
 
 def _bound(operator: Expr, node: Node, ranges: tuple[Node, ...], symbols: Mapping[str, Expr]) -> Expr:
@@ -124,7 +138,7 @@ def _bound(operator: Expr, node: Node, ranges: tuple[Node, ...], symbols: Mappin
         sign = {"positive": True} if low.is_positive else {"nonnegative": True} if low.is_nonnegative else {}
         symbol = sp.Symbol(index.text, integer=True, **sign)
     inner = {**symbols, index.text: symbol}
-    term = _bound(operator, node, ranges[:-1], inner) if ranges[:-1] else build(node.children[0], inner)
+    term = _bound(operator, node, ranges[:-1], inner) if ranges[:-1] else _built(node.children[0], inner)
     return operator(term, (symbol, low, high))
 
 
@@ -132,7 +146,7 @@ def _limit(node: Node, symbols: Mapping[str, Expr]) -> Expr:
     texts = [part.text for part in node.walk()]
     if texts in (["oo"], ["+", "oo"], ["-", "oo"]):
         return -sp.oo if "-" in texts else sp.oo
-    limit = build(node, symbols)
+    limit = _built(node, symbols)
     _check_size(node, limit)
     if limit.has(sp.I):
         raise node.error("a limit must be real")

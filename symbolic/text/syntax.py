@@ -19,6 +19,10 @@ _SIGNS = {*"+-*/^(),;~=<>!", "->", "<=", ">=", "!=", "!!"}
 _KEYWORDS = {"as", "assuming", "and", "is", "integer", "real", "positive"}
 
 
+class Unreadable(ValueError):
+    """Text that is refused, with the position of the cause."""
+
+
 @dataclass(frozen=True)
 class Node:
     """A token, with the operands if it is an operator or a call."""
@@ -29,8 +33,8 @@ class Node:
     """Of its first character, from 1."""
     children: tuple["Node", ...] = ()
 
-    def error(self, problem: str) -> ValueError:
-        return ValueError(f"at position {self.position}: {problem}")
+    def error(self, problem: str) -> Unreadable:
+        return Unreadable(f"at position {self.position}: {problem}")
 
     def walk(self) -> Iterator["Node"]:
         yield self

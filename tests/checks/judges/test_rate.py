@@ -8,6 +8,10 @@ from sympy import exp, log, sin, sqrt
 
 from bigtheta.checks import Rate, quantity
 from bigtheta.checks.judges import judge
+from bigtheta.checks.judges.rates import leading
+from bigtheta.checks.judges.rates.routes import by_numbers
+from bigtheta.symbolic.algebra.ratio import Unsupported
+from bigtheta.symbolic.summation.expansion import asymptotics
 
 x = sp.Symbol("x", positive=True)
 
@@ -72,19 +76,29 @@ TRAPS = [  # (claim, truth): no need to decide these, but never wrongly
 ]
 
 
-@pytest.mark.parametrize("claim", TRUE, ids=str)
-def test_true_rates_hold(claim):
-    assert judge(Rate(*claim, x)).verdict == "holds"
+def in_numbers(part):
+    try:
+        return by_numbers(part, {}).verdict
+    except Unsupported:
+        return "undecided"
 
 
-@pytest.mark.parametrize("claim", FALSE, ids=str)
-def test_false_rates_fail(claim):
-    assert judge(Rate(*claim, x)).verdict == "fails"
+def hidden(expr):
+    """The formula as a black box, which only whole numbers up to 1e100 can probe."""
+    return quantity("f", x, numeric=lambda n, digits: mpmath.mpf(sp.S(expr).evalf(digits + 5, subs={x: n})))
+
+
+@pytest.mark.parametrize(("claim", "truth"), [(c, True) for c in TRUE] + [(c, False) for c in FALSE], ids=str)
+def test_each_route_decides_plain_rates(claim, truth):
+    part = Rate(*claim, x)
+    assert judge(part).verdict == in_numbers(part) == ("holds" if truth else "fails")
 
 
 @pytest.mark.parametrize(("claim", "truth"), TRAPS, ids=str)
-def test_traps_get_no_wrong_verdict(claim, truth):
-    assert judge(Rate(*claim, x)).verdict in ("undecided", "holds" if truth else "fails")
+def test_traps_are_decided_by_leading_terms_and_never_wrongly_by_numbers(claim, truth):
+    part, verdict = Rate(*claim, x), "holds" if truth else "fails"
+    assert (judge(part).verdict, judge(part).evidence) == (verdict, "exact")
+    assert in_numbers(part) in ("undecided", verdict)
 
 
 @given(
@@ -104,7 +118,8 @@ def test_exponents_are_recovered_beside_a_competing_term(p, q, gap, scale):
 def test_a_bound_that_is_not_attained_comes_with_the_true_rate():
     finding = judge(Rate(sqrt(log(x)) / x, "O", 1 / sqrt(x), x))
     assert finding.verdict == "holds"
-    assert "x^-1 log(x)^0.5" in finding.detail
+    assert "~ sqrt(log(x))/x" in finding.detail
+    assert "x^-1 log(x)^0.5" in judge(Rate(hidden(sqrt(log(x)) / x), "O", 1 / sqrt(x), x)).detail
 
 
 def test_a_rate_at_zero():
@@ -115,8 +130,8 @@ def test_a_rate_at_zero():
 
 
 def test_evidence_is_formal_only_if_the_numbers_confirm_the_derivation():
-    assert judge(Rate(2 * x + 1, "Theta", x, x, derived=2 * x)).evidence == "formal"
-    assert judge(Rate(2 * x + 1, "Theta", x, x, derived=3 * x)).evidence == "numeric"
+    assert judge(Rate(hidden(2 * x + 1), "Theta", x, x, derived=2 * x)).evidence == "formal"
+    assert judge(Rate(hidden(2 * x + 1), "Theta", x, x, derived=3 * x)).evidence == "numeric"
 
 
 def test_cancellation_gets_the_digits_that_it_needs():
@@ -135,9 +150,9 @@ def test_a_short_range_decides_what_has_settled_in_it():
     assert judge(Rate(direct, "O", x**2, x, upto=10**5)).verdict != "holds"
 
 
-@pytest.mark.parametrize("hidden", [lambda n: mpmath.sqrt(n) / 10**70, lambda n: mpmath.log(n) / 10**15])
-def test_a_small_rising_term_in_a_computed_quantity_is_noticed(hidden):
-    f = quantity("f", x, numeric=lambda n, digits: 1 + hidden(n))
+@pytest.mark.parametrize("small", [lambda n: mpmath.sqrt(n) / 10**70, lambda n: mpmath.log(n) / 10**15])
+def test_a_small_rising_term_in_a_computed_quantity_is_noticed(small):
+    f = quantity("f", x, numeric=lambda n, digits: 1 + small(n))
     assert judge(Rate(f, "O", 1, x)).verdict == "undecided"
 
 
@@ -154,3 +169,25 @@ def test_a_derivation_does_not_make_a_simulation_formal():
 def test_a_rate_that_vanishes_with_its_parameter_refutes_nothing():
     c = sp.Symbol("c")
     assert judge(Rate(c * (x + 1), "Theta", c * x, x, where={c: [0]})).verdict == "undecided"
+
+
+def test_a_range_of_parameters_is_judged_as_a_whole_and_a_list_proves_nothing_between():
+    a = sp.Symbol("a", real=True)
+
+    def on(values):
+        finding = judge(Rate(x**a + x, "~", x, x, where={a: values}))
+        return finding.verdict, finding.evidence
+
+    assert on(sp.Interval.open(-3, 1)) == ("holds", "exact")
+    assert on([0, "1/2"]) == ("holds", "formal")
+    assert on(sp.Interval(0, 1)) == ("undecided", None)
+    assert on(sp.Interval(1, 2)) == ("fails", "exact")
+
+
+@pytest.mark.parametrize("error", [R(101, 100), log(x), x ** R(1, 50)], ids=str)
+def test_a_wrong_expansion_is_not_confirmed(monkeypatch, error):
+    def wrong(expr, variable, facts):
+        return asymptotics(expr * error if expr.has(sp.gamma) else expr, variable, facts)
+
+    monkeypatch.setattr(leading, "asymptotics", wrong)
+    assert judge(Rate(sp.gamma(x + R(1, 2)) / sp.gamma(x), "~", sqrt(x) * error, x)).verdict == "undecided"
