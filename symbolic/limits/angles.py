@@ -1,8 +1,8 @@
 """The phases in an oscillating coefficient, as angles on a torus.
 
-Phases that tend to ∞ at different rates, or in an irrational ratio, come back near every point of the torus (Kronecker).
-Along the integers a polynomial phase does so if its frequency is irrational (Weyl), and is periodic otherwise; any other
-product of powers of x and its logarithms does so always (Boshernitzan).
+Phases that tend to ∞ at different rates, or in an irrational ratio, come back near every point of the torus
+(Kronecker). Along the integers a polynomial phase does so if its frequency is irrational (Weyl), and is periodic
+otherwise; any other product of powers of x and its logarithms does so always (Boshernitzan).
 """
 
 from math import lcm
@@ -60,7 +60,7 @@ def on_torus(coefficient: Expr, x: Expr, facts: Facts) -> Torus:
 
 
 def _marked(expr: Expr, x: Expr, turning: dict[Expr, tuple[Expr, Expr]]) -> Expr:
-    """`expr` with a symbol for each unbounded term of a phase. `turning` gets its frequency in turns and its monomial."""
+    """`expr` with a symbol for each unbounded term of a phase. `turning` gets its frequency and its monomial."""
     if not expr.has(x) or expr == x:
         return expr
     if expr.is_Pow and expr.base == -1:

@@ -100,9 +100,7 @@ def _steps(rewriter: Rewriter, expr: Expr, first: Monomial | None, found: Asympt
 
 
 def _is_scale(node: Expr) -> bool:
-    return (
-        isinstance(node, Remainder) or not any(arg.has(sp.Add) for arg in node.args) and node.func in (sp.Pow, sp.log)
-    )
+    return isinstance(node, Remainder) or (node.func in (sp.Pow, sp.log) and not node.args[0].has(sp.Add))
 
 
 def _largest_part(rewriter: Rewriter, expr: Expr) -> Monomial | None:

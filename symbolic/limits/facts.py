@@ -1,7 +1,7 @@
 """What is known of the parameters, the signs that follow, and the regimes into which an open sign splits a problem."""
 
 from collections.abc import Callable, Iterable
-from itertools import combinations_with_replacement
+from itertools import pairwise
 from random import Random
 from typing import TypeVar
 
@@ -112,8 +112,9 @@ class Facts:
         if attempt:
             simple[:10] = Random(100 * attempt + index).sample(simple[:10], 10)
         slopes = ((e, e.diff(symbol)) for e, _ in known if e.free_symbols == {symbol})
-        ends = [sp.Rational(str((-e.subs(symbol, 0) / d).evalf(6))) for e, d in slopes if d.is_number and d != 0]
-        between = [(a + (attempt + 1) * b) / (attempt + 2) for a, b in combinations_with_replacement(ends, 2)]
+        roots = (-e.subs(symbol, 0) / d for e, d in slopes if d.is_number and d != 0)
+        ends = sorted({root if root.is_Rational else sp.Rational(str(root.evalf(6))) for root in roots})
+        between = [(a + (attempt + 1) * b) / (attempt + 2) for a, b in pairwise(ends)]
         beyond = [end + side * sp.Rational(attempt + 1, 2) for end in ends for side in (1, -1)]
         for margin in (sp.Rational(1, 5), 0):
             for value in (*simple, *between, *beyond):

@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
+from bigtheta.symbolic.algebra.signed import Signs
+from bigtheta.symbolic.limits.constants import prime_logs
 
 _MAX_ROWS = 600
 
@@ -52,3 +55,30 @@ def contradictory(rows: Iterable[Row]) -> bool:
 def _without(atom: Expr, one: Row, other: Row) -> Row:
     a, b = dict(one.terms), dict(other.terms)
     return _scaled({k: b.get(k, 0) * a[atom] - a.get(k, 0) * b[atom] for k in a | b}, one.strict or other.strict)
+
+
+def allowed_by(rows: list[Row], expr: Expr) -> Signs:
+    """The signs of `expr` that do not contradict the rows."""
+    cases = {1: [row(expr, True)], -1: [row(-expr, True)], 0: [row(expr, False), row(-expr, False)]}
+    return Signs(sign for sign, extra in cases.items() if not contradictory(rows + extra))
+
+
+def is_linear(expr: Expr) -> bool:
+    return all(term.is_number or term.as_coeff_Mul()[1].is_Symbol for term in sp.Add.make_args(expr))
+
+
+@lru_cache(maxsize=4096)
+def primitive(expr: Expr) -> tuple[int, Expr]:
+    """A sign and an expanded expression, the same for all rational multiples of `expr`."""
+    plain = sp.expand(prime_logs(expr), deep=not expr.has(sp.Sum, sp.Integral), power_exp=False, log=False)
+    plain = plain.primitive()[1]
+    first = min(sp.Add.make_args(plain), key=lambda term: (term.is_number, term.as_coeff_Mul()[1].sort_key()))
+    return (-1, -plain) if first.as_coeff_Mul()[0] < 0 else (1, plain)
+
+
+@lru_cache(maxsize=4096)
+def factorised(expr: Expr) -> Expr:
+    """Factors in which each function and each power with a symbolic exponent stays whole."""
+    whole = expr.atoms(sp.Function, sp.Sum, sp.Integral, sp.Product)
+    names = {atom: sp.Dummy() for atom in whole | {p for p in expr.atoms(sp.Pow) if not p.exp.is_Integer}}
+    return sp.factor(expr.xreplace(names)).xreplace({name: atom for atom, name in names.items()})

@@ -14,6 +14,7 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.constants import is_zero
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.germs import Germ, LambertTail, rising, taylor_coefficient
+from bigtheta.symbolic.limits.linear import factorised
 from bigtheta.symbolic.limits.oscillation import settled
 from bigtheta.symbolic.limits.series import Arithmetic, Exhausted, Series, canonical, constant
 from bigtheta.symbolic.limits.terms import Bounded, UnknownSign
@@ -50,6 +51,7 @@ class Multiseries(Arithmetic):
         self._series: dict[tuple[Expr, Expr, int], Series] = {}
         self._leads: dict[tuple[Expr, bool], Lead | None] = {}
         self._cancelled: set[Expr] = set()
+        self._quotients: set[Expr] = set()
 
     def scales_in(self, form: Expr) -> frozenset[Expr]:
         if form not in self._within:
@@ -101,7 +103,12 @@ class Multiseries(Arithmetic):
                 if not (unsure := [cut for cut in cuts if not self.before(e, cut)]):
                     return e, coefficient
                 if order >= _SUSPICIOUS_ORDER:
-                    raise self.doubt(unsure[0] - e)
+                    # What hides behind the cut may cancel too, which a common denominator shows.
+                    if form in self._quotients:
+                        raise self.doubt(unsure[0] - e)
+                    numerator, denominator = form.as_numer_denom()
+                    self._quotients.add(quotient := sp.expand_mul(numerator) / denominator)
+                    return self.first(quotient, w, large)
             if not front and (not cuts or (order == _SUSPICIOUS_ORDER and _is_identity(form))):
                 return None
             if order >= _SUSPICIOUS_ORDER and not self.patient:
@@ -213,6 +220,6 @@ class Multiseries(Arithmetic):
 def _is_identity(form: Expr) -> bool:
     if sp.count_ops(form) > _MAX_TESTED_SIZE:
         return False
-    plain = form.replace(sp.log, lambda u: sp.log(sp.factor(u)))
-    plain = plain.replace(lambda e: e.is_Pow and not e.exp.is_Integer, lambda e: sp.factor(e.base) ** e.exp)
+    plain = form.replace(lambda e: e.is_Function and len(e.args) == 1, lambda e: e.func(factorised(e.args[0])))
+    plain = plain.replace(lambda e: e.is_Pow and not e.exp.is_Integer, lambda e: factorised(e.base) ** e.exp)
     return is_zero(plain.rewrite([sp.sin, sp.cos], sp.exp))

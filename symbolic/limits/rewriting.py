@@ -1,6 +1,7 @@
 """From a formula in x to a closed form in the scales of a tower."""
 
 from functools import reduce
+from math import inf, prod
 
 import sympy as sp
 
@@ -107,8 +108,9 @@ class Rewriter:
         return self.tower.log(self.form(expr))
 
     def _product(self, a: Expr, b: Expr) -> Expr:
-        small = len(sp.Add.make_args(a)) * len(sp.Add.make_args(b)) <= _MAX_DISTRIBUTED
-        return self.tower.times(a, b) if small else a * b
+        """Multiplied out only where that cannot spread one cancellation over the endless series of another factor."""
+        sizes = [len(sp.Add.make_args(form)) if self.tower.is_finite(form) else inf for form in (a, b)]
+        return self.tower.times(a, b) if min(sizes) == 1 or prod(sizes) <= _MAX_DISTRIBUTED else a * b
 
     def _power(self, base: Expr, p: Expr) -> Expr:
         if not self.moves(p):

@@ -1,15 +1,15 @@
 """The signs that an expression in the parameters may take: by its factors, monotony, and linear arithmetic."""
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from itertools import combinations, combinations_with_replacement
 
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.algebra.signed import ANY, NEGATIVE, POSITIVE, ZERO, Signs
-from bigtheta.symbolic.limits.constants import ball, is_zero, number_sign, prime_logs
-from bigtheta.symbolic.limits.linear import Row, contradictory, row
+from bigtheta.symbolic.limits.constants import ball, is_zero, number_sign
+from bigtheta.symbolic.limits.linear import Row, allowed_by, factorised, is_linear, primitive, row
 
 _ODD = (sp.sinh, sp.tanh, sp.asinh, sp.atan, sp.erf, sp.erfi, sp.sign, sp.Si, sp.asin, sp.atanh, sp.erfinv)
 _POSITIVE_ON_POSITIVES = (sp.beta, sp.lowergamma, sp.uppergamma, sp.besseli, sp.besselk, sp.expint, sp.harmonic)
@@ -33,7 +33,7 @@ class Reasoner:
         self.consistent = True
         try:
             # The second pass clears the denominators and logarithms whose signs the first has settled.
-            for expr, allowed in (*known, *(pair for pair in known if not _is_linear(pair[0]))):
+            for expr, allowed in (*known, *(pair for pair in known if not is_linear(pair[0]))):
                 self._learn(expr, allowed)
             self.consistent &= all(self.signs(expr) & allowed for expr, allowed in known)
         except Unsupported:
@@ -53,7 +53,7 @@ class Reasoner:
         """The simplest expression whose sign is open, and on which that of `expr` depends."""
         if choices := [c for c in expr.atoms(*CHOICES) if c.free_symbols and not c.has(sp.I)]:
             parts = [a - b for choice in choices for a, b in combinations(alternatives(choice), 2)]
-        elif expr.is_Add and not (factored := _factored(expr)).is_Add:
+        elif expr.is_Add and not (factored := factorised(expr)).is_Add:
             parts = [factored]
         elif (same := self._same_sign(expr)) is not None:
             parts = [same]
@@ -65,27 +65,27 @@ class Reasoner:
             parts = expr.args if expr.is_Mul else []
         if unknown := [part for part in parts if len(self.signs(part)) != 1]:
             return self.culprit(min(unknown, key=lambda part: (sp.count_ops(part), part.sort_key())))
-        return _primitive(expr)[1]
+        return primitive(expr)[1]
 
     def _learn(self, expr: Expr, allowed: Signs) -> None:
         if not expr.free_symbols:
             return
-        flip, plain = _primitive(expr)
+        flip, plain = primitive(expr)
         self._known[plain] = self._known.get(plain, ANY) & _times(allowed, Signs({flip}))
         self.consistent &= bool(self._known[plain])
         for side in (1, -1):
             if -side not in self._known[plain]:
                 self._bounds[side * plain] = 0 not in self._known[plain]
         self._memo.clear()
-        if _is_linear(expr):
+        if is_linear(expr):
             return
         if (same := self._same_sign(plain)) is not None:
             self._learn(same, self._known[plain])
-        elif (factored := _factored(expr)).is_Mul or factored.is_Pow:
+        elif (factored := factorised(expr)).is_Mul or factored.is_Pow:
             factors = sp.Mul.make_args(factored)
             unknown = [f for f in factors if self.signs(f) not in (POSITIVE, NEGATIVE)]
             rest = sp.Mul(*(b if k.is_odd else b**k for b, k in (f.as_base_exp() for f in unknown)))
-            if unknown and _primitive(rest)[1] not in self._known:
+            if unknown and primitive(rest)[1] not in self._known:
                 self._learn(rest, _times(allowed, *(self.signs(f) for f in factors if f not in unknown)))
 
     def _deduce(self, expr: Expr) -> Signs:
@@ -94,13 +94,13 @@ class Reasoner:
             return found if len(found) == 1 else Signs({number_sign(expr)})
         found = self._by_form(expr)
         if len(found) > 1:
-            flip, plain = _primitive(expr)
+            flip, plain = primitive(expr)
             if not plain.free_symbols:
                 return _times(self.signs(plain), Signs({flip}))
             found &= _times(self._known.get(plain, ANY), Signs({flip}))
             found &= _times(self._by_arithmetic(plain), Signs({flip}))
-        if len(found) > 1 and expr.is_Add and not _is_linear(expr):
-            if not (factored := _factored(expr)).is_Add:
+        if len(found) > 1 and expr.is_Add and not is_linear(expr):
+            if not (factored := factorised(expr)).is_Add:
                 found &= self.signs(factored)
             if len(found) > 1:
                 found &= self._by_groups(expr)
@@ -132,6 +132,8 @@ class Reasoner:
             base = self.signs(expr.base)
             if expr.exp.is_Integer:
                 return Signs(s ** (int(expr.exp) % 2) if s else 0 for s in base)
+            if base == NEGATIVE and expr.exp.is_Rational:
+                raise Unsupported(f"{expr} is not real")
             return base if base == POSITIVE or (-1 not in base and self._positive(expr.exp)) else ANY
         if isinstance(expr, sp.Abs):
             return Signs(map(abs, self.signs(expr.args[0])))
@@ -170,7 +172,7 @@ class Reasoner:
             return sp.gamma(expr.args[0] + 1)
         if isinstance(expr, sp.log):
             return expr.args[0] - 1 if self._positive(expr.args[0]) else None
-        if not expr.is_Add or _is_linear(expr):
+        if not expr.is_Add or is_linear(expr):
             return None
         logs = [term.as_coeff_Mul() for term in expr.args]
         if all(isinstance(log, sp.log) and abs(k.p) < 9 and k.q == 1 and self._positive(*log.args) for k, log in logs):
@@ -190,10 +192,10 @@ class Reasoner:
         atoms = {atom for each in (row(expr, True), *rows) for atom, _ in each.terms} - {sp.S.One}
         for atom in sorted(atoms, key=sp.default_sort_key):
             rows += self._rows_for(atom, atom == expr)
-        found = _allowed_by(rows, expr)
-        if len(found) > 1 and not _is_linear(expr) and expr.is_polynomial():
+        found = allowed_by(rows, expr)
+        if len(found) > 1 and not is_linear(expr) and expr.is_polynomial():
             pairs = combinations_with_replacement([b for b in bounds if b[0].free_symbols <= expr.free_symbols], 2)
-            found = _allowed_by(rows + [row(sp.expand(a * b), s and t) for (a, s), (b, t) in pairs], expr)
+            found = allowed_by(rows + [row(sp.expand(a * b), s and t) for (a, s), (b, t) in pairs], expr)
         return found
 
     def _rows_for(self, atom: Expr, asked: bool) -> list[Row]:
@@ -227,34 +229,8 @@ class Reasoner:
         return all(self.signs(expr) == POSITIVE for expr in exprs)
 
 
-def _allowed_by(rows: list[Row], expr: Expr) -> Signs:
-    cases = {1: [row(expr, True)], -1: [row(-expr, True)], 0: [row(expr, False), row(-expr, False)]}
-    return Signs(sign for sign, extra in cases.items() if not contradictory(rows + extra))
-
-
 def _times(*factors: Signs) -> Signs:
     result = POSITIVE
     for factor in factors:
         result = Signs(s * t for s in result for t in factor)
     return result
-
-
-def _is_linear(expr: Expr) -> bool:
-    return all(term.is_number or term.as_coeff_Mul()[1].is_Symbol for term in sp.Add.make_args(expr))
-
-
-@lru_cache(maxsize=4096)
-def _primitive(expr: Expr) -> tuple[int, Expr]:
-    """A sign and an expanded expression, the same for all rational multiples of `expr`."""
-    plain = sp.expand(prime_logs(expr), deep=not expr.has(sp.Sum, sp.Integral), power_exp=False, log=False)
-    plain = plain.primitive()[1]
-    first = min(sp.Add.make_args(plain), key=lambda term: (term.is_number, term.as_coeff_Mul()[1].sort_key()))
-    return (-1, -plain) if first.as_coeff_Mul()[0] < 0 else (1, plain)
-
-
-@lru_cache(maxsize=4096)
-def _factored(expr: Expr) -> Expr:
-    """Factors in which each function and each power with a symbolic exponent stays whole."""
-    whole = expr.atoms(sp.Function, sp.Sum, sp.Integral, sp.Product)
-    names = {atom: sp.Dummy() for atom in whole | {p for p in expr.atoms(sp.Pow) if not p.exp.is_Integer}}
-    return sp.factor(expr.xreplace(names)).xreplace({name: atom for atom, name in names.items()})

@@ -50,6 +50,11 @@ class Tower(Multiseries):
             self.facts.vanishes(lead.coefficient)
         return lead
 
+    def is_finite(self, form: Expr) -> bool:
+        """Whether `form` is a sum of monomials with constant or oscillating coefficients."""
+        factors = (f for term in sp.Add.make_args(form) for f in sp.Mul.make_args(term) if self.scales_in(f))
+        return all(f.as_base_exp()[0] in self.scales for f in factors)
+
     def without(self, form: Expr, lead: Lead) -> Expr:
         return form - self.times(lead.coefficient, as_form(lead.monomial))
 
@@ -177,8 +182,7 @@ class Tower(Multiseries):
         while (w := self.fastest(form)) is not None and (first := self.first(form, w, large=True)):
             e, form = first
             if e != 0:
-                factors = [f for term in sp.Add.make_args(form) for f in sp.Mul.make_args(term) if self.scales_in(f)]
-                if all(f.as_base_exp()[0] in self.scales for f in factors) or not self.is_constant(form):
+                if self.is_finite(form) or not self.is_constant(form):
                     break
                 self.facts.vanishes(lead.coefficient)
                 return self.times(form, as_form({w: e}) / lead.coefficient)

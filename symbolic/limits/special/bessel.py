@@ -1,4 +1,4 @@
-"""Bessel functions of a fixed order, or of a large order at a much smaller argument, and Airy functions."""
+"""Bessel functions of a fixed order, and Airy functions."""
 
 from functools import partial
 
@@ -6,11 +6,11 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.germs import germ, rising
-from bigtheta.symbolic.limits.special.site import MAX_SHIFT, Rule, Site, bounded, fixed, not_real, pole
+from bigtheta.symbolic.limits.special.site import MAX_SHIFT, Rule, Site, bounded, not_real, pole
+from bigtheta.symbolic.limits.special.uniform import large_order
 from bigtheta.symbolic.limits.terms import Remainder
 
 _THIRD = sp.Rational(1, 3)
-_MOVING_TERMS = 4
 
 
 def _hankel(k: Expr, order: Expr) -> Expr:
@@ -50,10 +50,10 @@ def _waves(site: Site, order: Expr, z: Expr, phase: Expr) -> tuple[Expr, Expr]:
 
 def _bessel(kind: Expr, site: Site, order: Expr, z: Expr) -> Expr | None:
     if site.moves(order):
-        return _large_order(kind, site, order, z)
-    if (2 * order).is_odd and order.is_number and abs(order) < 8 and not bounded(site, z) and site.sign(z) > 0:
-        if (elementary := sp.expand_func(kind(order, z))).has(kind) is False:
-            return elementary
+        return large_order(kind, site, order, z)
+    half_odd = order.is_Rational and order.q == 2 and abs(order) < 8
+    if half_odd and site.limit(z) == sp.oo and not (elementary := sp.expand_func(kind(order, z))).has(kind):
+        return elementary
     if (limit := site.limit(z)) == 0 and kind in (sp.besselj, sp.besseli) and order.is_Integer:
         return _near_zero(kind, site, order, z)
     if site.sign(z) <= 0:
@@ -95,15 +95,6 @@ def _near_zero(kind: Expr, site: Site, order: Expr, z: Expr) -> Expr:
     head = sum(sp.factorial(order - k - 1) / sp.factorial(k) * (-square) ** k for k in range(order))
     tail = (z / 2) ** order * _logarithmic(square, order) - 2 * sp.log(z / 2) * first_kind(order, z)
     return factor * ((z / 2) ** -order * head + ((-1) ** order if modified else 1) * tail)
-
-
-def _large_order(kind: Expr, site: Site, order: Expr, z: Expr) -> Expr:
-    if kind not in (sp.besselj, sp.besseli) or site.limit(order) != sp.oo or site.limit(z**2 / order) != 0:
-        fixed(site, kind.__name__, order)
-    site.note("the ascending series of a Bessel function", z)
-    square = (z**2 if kind == sp.besseli else -(z**2)) / 4
-    series = sum(square**k / (sp.factorial(k) * rising(order + 1, k)) for k in range(_MOVING_TERMS))
-    return (z / 2) ** order * (series + Remainder.of((square / order) ** _MOVING_TERMS)) / sp.gamma(order + 1)
 
 
 def _airy(second: bool, prime: bool, site: Site, z: Expr) -> Expr | None:

@@ -5,9 +5,10 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.limits.germs import germ, rising
 from bigtheta.symbolic.limits.special.site import Rule, Site, bounded, fixed, not_real, pole
+from bigtheta.symbolic.limits.special.uniform import large_shape
 from bigtheta.symbolic.limits.terms import Remainder
 
-_INVERSIONS, _MOVING_TERMS = 4, 5
+_INVERSIONS = 4
 
 
 @germ
@@ -39,7 +40,7 @@ def _cosine_integral(k: Expr) -> Expr:
 
 def _uppergamma(site: Site, a: Expr, z: Expr) -> Expr | None:
     if site.moves(a):
-        return _both_move(site, a, z, upper=True)
+        return large_shape(site, a, z, upper=True)
     if (limit := site.limit(z)) == sp.oo:
         site.note("Γ(a, z) = z^(a−1) e^−z (1 + (a − 1)/z + (a − 1)(a − 2)/z² + …)", z)
         return z ** (a - 1) * sp.exp(-z) * _by_parts(1 / z, a)
@@ -54,22 +55,7 @@ def _uppergamma(site: Site, a: Expr, z: Expr) -> Expr | None:
 
 
 def _lowergamma(site: Site, a: Expr, z: Expr) -> Expr:
-    return _both_move(site, a, z, upper=False) if site.moves(a) else sp.gamma(a) - sp.uppergamma(a, z)
-
-
-def _both_move(site: Site, a: Expr, z: Expr, upper: bool) -> Expr:
-    """For a → ∞ with z far from a: the terms of either series then fall faster than any geometric one."""
-    ratio = site.limit(z / a) if site.limit(a) == sp.oo and site.sign(z) > 0 else None
-    if ratio == 0:
-        site.note("γ(a, z) = z^a e^−z (1/a + z/(a(a + 1)) + …)", z)
-        series = sum(z**k / rising(a + 1, k) for k in range(_MOVING_TERMS)) + Remainder.of((z / a) ** _MOVING_TERMS)
-        part = z**a * sp.exp(-z) * series / a
-    elif ratio == sp.oo:
-        series = sum(rising(a - k, k) / z**k for k in range(_MOVING_TERMS)) + Remainder.of((a / z) ** _MOVING_TERMS)
-        part = z ** (a - 1) * sp.exp(-z) * series
-    else:
-        fixed(site, "the incomplete gamma function", a)
-    return part if upper == (ratio == sp.oo) else sp.gamma(a) - part
+    return large_shape(site, a, z, upper=False) if site.moves(a) else sp.gamma(a) - sp.uppergamma(a, z)
 
 
 def _expint(site: Site, order: Expr, z: Expr) -> Expr | None:

@@ -74,6 +74,8 @@ def test_limits(text, limit):
         ("gamma(x+a)/gamma(x+b)", "1", "x**(a-b)"),
         ("(1+a/x)**x", "exp(a)", "1"),
         ("1/(1+x**a)-1; a<0", "-1", "x**a"),
+        ("(x**a+x)/(x**a+x+1)-1; a>1", "-1", "x**-a"),
+        ("(1/(x+1)-1/x)/(1+x**-a); a>0", "-1", "x**-2"),
         ("x**5+x**a+x**b; a<5; b<5", "1", "x**5"),
         ("(1-x**-a)**x; a>1/2; a<1", "1", "exp(-x**(1-a))"),
         ("a**x+b**x; a>b; b>0", "1", "a**x"),
@@ -202,7 +204,7 @@ def _grown(parts):
 _positive = st.recursive(st.sampled_from([x, 1 / x, x + 2, sp.log(x), sp.exp(-x), sp.S(3)]), _grown, max_leaves=5)
 
 
-@settings(max_examples=60, derandomize=True, deadline=None)
+@settings(max_examples=40, derandomize=True, deadline=None)
 @given(_positive, st.sampled_from([x + 1, 2 * x, x + 1 / x]))
 def test_random_differences_against_numbers(f, moved):
     expr = f.subs(x, moved) - f

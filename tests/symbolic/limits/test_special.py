@@ -17,7 +17,7 @@ EVERYWHERE = """
     besseli(1,z)
 """
 POSITIVE = """
-    gamma(z) loggamma(z) digamma(z) polygamma(2,z) harmonic(z) zeta(5/2,z) zeta(-1/3,z+2) beta(z,1/3) binomial(z,1/3)
+    gamma(z) loggamma(z) digamma(z) polygamma(2,z) harmonic(z) zeta(5/2,z) beta(z,1/3) binomial(z,1/3)
     catalan(z) RisingFactorial(1/3,z) Ci(z) Chi(z) expint(1,z) expint(3,z) expint(2/3,z) uppergamma(1/3,z)
     uppergamma(-4/3,z) lowergamma(7/3,z) besselj(1/3,z) besselj(3/2,z) bessely(0,z) bessely(1,z) bessely(-2,z)
     bessely(2/3,z) bessely(-2/3,z) bessely(1/2,z) besseli(-1/3,z) besseli(1/2,z) besselk(0,z) besselk(1,z)
@@ -32,9 +32,14 @@ BELOW_ONE = """
 OTHERS = """
     li(1+1/x) LambertW(-1/E+1/x,-1) LambertW(-1/4+1/x,-1) erfinv(1/2+1/x) erfinv(1/x) erfcinv(1/3+1/x)
     binomial(3*n,n) binomial(1/2,n) binomial(n**2,n) FallingFactorial(2*n,n) factorial2(2*n+1) factorial2(n)
-    subfactorial(n)-factorial(n)/E bernoulli(2*n) harmonic(n,2) harmonic(n,1/2) zeta(1-2*n) gamma(1/2-n) digamma(1/3-n)
+    subfactorial(n)-factorial(n)/E bernoulli(2*n) harmonic(n,2) harmonic(n,1/2) zeta(-1/3,n) zeta(1-2*n) gamma(1/2-n) digamma(1/3-n)
     besselj(n,3) besseli(n,1/n) lowergamma(n,2) uppergamma(n,n**2) polylog(x,1/2) besselj(1,x)**2+bessely(1,x)**2
     Abs((1+I/x)**x-1) im(log(I-x)) re(1/(1+I*x)**2) x*gamma(2+sin(x)+1/x) Min(x,x**2/(x+1))
+"""
+UNIFORM = """
+    besselj(n,n) bessely(n,n) besselj(n,n+n**(1/3)) besselj(n,n/2) bessely(n,n/2) besselj(x,2*x) bessely(x,2*x)
+    besseli(n,n) besselk(n,2*n) besselk(n,1) besseli(n,n**2) uppergamma(n,n) uppergamma(n+1,n) lowergamma(n-2,n)
+    uppergamma(n,2*n) lowergamma(n,n/2) uppergamma(n,n+sqrt(n)) uppergamma(n,n+n**(3/4)) lowergamma(n,n-n**(3/4))
 """
 SLOW = "li(x) Li(x) li(1/x) LambertW(x) LambertW(-1/x,-1) exp(LambertW(x)) polylog(1/2,-x) erfcinv(1/x) erfinv(1/x-1)"
 
@@ -91,13 +96,18 @@ def test_three_terms_of_compounds(text):
     _check(expr, *((10, 100, 220) if "subfac" in text or "polylog" in text else (20, 2001, 50)))
 
 
+@pytest.mark.parametrize("text", UNIFORM.split())
+def test_large_parameters(text):
+    _check(sp.sympify(text, {"x": x, "n": n}), *((1000, 30_000) if "gamma" in text else (30, 300)), 30)
+
+
 @pytest.mark.parametrize("text", SLOW.split())
 def test_three_terms_in_logarithms(text):
     _check(sp.sympify(text, {"x": x}), 10**10, 10**120, 150 if "inv" in text else 30)
 
 
 @pytest.mark.parametrize(
-    "text", ["besselj(n,n)", "uppergamma(n,n)", "gamma(-x)", "tan(x)", "asin(x)", "polylog(2,x)", "LambertW(-x)"]
+    "text", ["besselj(n,n+sqrt(n))", "expint(n,n)", "gamma(-x)", "tan(x)", "asin(x)", "polylog(2,x)", "LambertW(-x)"]
 )
 def test_refusals(text):
     expr = sp.sympify(text, {"x": x, "n": n})
