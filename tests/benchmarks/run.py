@@ -5,6 +5,8 @@ import os
 import sys
 from pathlib import Path
 
+from timing import Row
+
 
 def seconds(value):
     for unit, size in (("s", 1), ("ms", 1e-3)):
@@ -13,18 +15,27 @@ def seconds(value):
     return f"{value * 1e6:.3g} µs"
 
 
+def missed(row):
+    return bool(row.goal and row.theirs / row.ours < row.goal)
+
+
+def line(row):
+    peak = "" if row.peak is None else f"{row.peak / 1e6:,.{2 * (row.peak < 1e7)}f} MB"
+    peer = [row.peer, seconds(row.theirs), f"{row.theirs / row.ours:.4g}"] if row.peer else ["", "", ""]
+    goal = f"{row.goal:g}{' MISSED' * missed(row)}" if row.goal else ""
+    return "| " + " | ".join([row.what, seconds(row.ours), peak, *peer, goal, row.remark]) + " |"
+
+
 def main(names):
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
-    print("| what | ours | peer | peer's time | ratio | goal | remark |\n|---|---|---|---|---|---|---|")
-    missed = 0
+    print("| what | ours | peak | peer | peer's time | ratio | goal | remark |\n" + "|---" * 8 + "|")
+    misses = 0
     for name in names or sorted(path.stem.removeprefix("bench_") for path in Path(__file__).parent.glob("bench_*.py")):
-        for what, ours, peer, theirs, goal, remark in importlib.import_module(f"bench_{name}").rows():
-            timed = [seconds(theirs), f"{theirs / ours:.3g}"] if theirs else ["", ""]
-            short = bool(theirs and goal and theirs / ours < goal)
-            missed += short
-            aim = f"{goal:g}{' MISSED' * short}" if goal else ""
-            print("|", " | ".join([what, seconds(ours), peer or "", *timed, aim, remark or ""]), "|", flush=True)
-    return int(missed > 0)
+        for fields in importlib.import_module(f"bench_{name}").rows():
+            row = Row(*fields)
+            misses += missed(row)
+            print(line(row), flush=True)
+    return int(misses > 0)
 
 
 if __name__ == "__main__":
