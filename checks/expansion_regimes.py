@@ -14,6 +14,8 @@ from bigtheta.symbolic.limits.expansion import growth
 from bigtheta.symbolic.limits.facts import Facts, regimes
 from bigtheta.symbolic.limits.terms import Asymptotics, Divergent, Term
 from bigtheta.symbolic.summation.expansion import asymptotics
+from bigtheta.symbolic.summation.problem import reciprocal, restored
+from bigtheta.symbolic.summation.waves import truncated
 from bigtheta.symbolic.text.statement import read_limit, written
 
 Conditions = tuple[Expr, ...]
@@ -25,7 +27,7 @@ class Expander:
     def __init__(self, text: str, assume: tuple[str, ...], count: int) -> None:
         self.text, self.count, self.limit = text, count, read_limit(text, assume)
         self.facts, variable = Facts(self.limit.assumptions), self.limit.variable
-        self.x = variable if self.limit.to == sp.oo else sp.Symbol(f"(1/{variable})", positive=True)
+        self.x = variable if self.limit.to == sp.oo else reciprocal(variable)
         self.expr = self.limit.expr.xreplace({} if self.x == variable else {variable: 1 / self.x})
 
     def expansion(self) -> Expansion:
@@ -54,7 +56,7 @@ class Expander:
             return result, ""
         try:
             facts = self._under(conditions)
-            return result, confirmed(facts.reduced(self.expr), result, self.x, facts)
+            return result, confirmed(facts.reduced(self.expr), truncated(result, self.x), self.x, facts)
         except (Unsupported, Divergent) as error:
             return Unsupported(f"an expansion was found but is not shown, because {error}"), ""
 
@@ -65,17 +67,18 @@ class Expander:
         for (i, (ours, (a, tested))), (j, (theirs, (b, other))) in combinations(enumerate(cases), 2):
             if (union := self._union(ours, theirs)) is None:
                 continue
-            for result, where in (self._common(a, b, theirs), tested), (self._common(b, a, ours), other):
+            for result, where in (self._common(a, b, theirs, union), tested), (self._common(b, a, ours, union), other):
                 if result is not None:
                     rest = [(union, (result, where)) if k == i else case for k, case in enumerate(cases) if k != j]
                     return self._merged(rest)
         return cases
 
-    def _common(self, a: Outcome, b: Outcome, conditions: Conditions) -> Outcome | None:
+    def _common(self, a: Outcome, b: Outcome, conditions: Conditions, union: Conditions) -> Outcome | None:
         """`a`, with a larger remainder if need be, if it also holds under the conditions of `b`."""
         if isinstance(a, Exception) or isinstance(b, Exception):
-            both = isinstance(a, Divergent) and isinstance(b, Divergent)
-            return a if both or (type(a) is type(b) and str(a) == str(b)) else None
+            if isinstance(a, Divergent) and isinstance(b, Divergent):
+                return max(a, b, key=lambda reason: len(str(reason)))  # the one with no parameter fixed
+            return a if type(a) is type(b) and str(a) == str(b) else None
         facts = self._under(conditions)
         if len(a.terms) < len(b.terms) or (len(a.terms) > len(b.terms) and b.remainder != 0):
             return None
@@ -84,11 +87,14 @@ class Expander:
             return None
         ours = sp.Add.make_args(facts.reduced(a.remainder))
         extra = [part for part in sp.Add.make_args(b.remainder) if not any(self._within(part, o, facts) for o in ours)]
-        return replace(a, remainder=sp.Add(*{*sp.Add.make_args(a.remainder), *extra}), formal=a.formal or b.formal)
+        bounds = {*sp.Add.make_args(a.remainder), *extra}
+        if a.terms and not all(self._within(bound, a.terms[-1].scale, self._under(union), -1) for bound in bounds):
+            return None
+        return replace(a, remainder=sp.Add(*bounds), formal=a.formal or b.formal)
 
-    def _within(self, scale: Expr, bound: Expr, facts: Facts) -> bool:
+    def _within(self, scale: Expr, bound: Expr, facts: Facts, pace: int = 0) -> bool:
         try:
-            return bool(scale == 0 or (bound != 0 and growth(scale / bound, self.x, facts) <= 0))
+            return bool(scale == 0 or (bound != 0 and growth(scale / bound, self.x, facts) <= pace))
         except Unsupported:
             return False
 
@@ -115,27 +121,21 @@ class Expander:
     def _regime(self, result: Outcome, tested: str) -> Regime:
         if isinstance(result, Exception):
             return Regime((), diverges=isinstance(result, Divergent), reason=self._sentence(str(result)))
-        terms, remainder = [self._term(term) for term in result.terms], self._shown(result.remainder)
+        terms, remainder = [self._term(term) for term in result.terms], restored(result.remainder)
         return Regime(
             (),
             tuple(f"({term})" if term.is_Add and len(terms) > 1 else str(term) for term in terms),
             str(remainder),
             Evidence.FORMAL if result.formal else Evidence.EXACT,
-            argument=tuple(map(self._sentence, result.steps)),
-            tested=self._sentence(tested),
+            argument=tuple(self._sentence(step) for step in result.steps if not step.startswith("This leaves")),
+            tested=tested.replace(f"{self.x} up to", f"1/{self.limit.variable} up to")
+            if self.limit.to == 0
+            else tested,
             latex=typeset.series(terms, remainder, self.limit.variable, self.limit.to),
         )
 
     def _term(self, term: Term) -> Expr:
-        return self._shown(term.coefficient) * self._shown(term.scale)
-
-    def _shown(self, expr: Expr) -> Expr:
-        """In the user's variable, with log(1/x) left as it is."""
-        if self.limit.to == sp.oo:
-            return expr
-        small = self.limit.variable
-        powers = expr.replace(lambda e: e.is_Pow and e.base == self.x, lambda e: small ** sp.factor(-e.exp))
-        return powers.xreplace({self.x: 1 / small})
+        return restored(term.coefficient) * restored(term.scale)
 
     def _sentence(self, text: str) -> str:
         return text.replace(f"({self.x})", str(self.x)) if self.limit.to == 0 else text

@@ -11,6 +11,7 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import leading_terms
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Asymptotics, Remainder, Term, UnknownSign
+from bigtheta.symbolic.summation.by_parts import trigonometric_sum
 from bigtheta.symbolic.summation.constants import value_of
 from bigtheta.symbolic.summation.convergence import require_convergence
 from bigtheta.symbolic.summation.forms import eventual_sign, separated
@@ -59,7 +60,15 @@ def asymptotics(expr: Expr, x: Expr, facts: Facts, count: int = 1) -> Asymptotic
 def _leading(estimate: Estimate, x: Expr, facts: Facts, count: int) -> Asymptotics:
     waves = stand_ins(estimate.expr, x)
     expr = estimate.expr.xreplace({wave: size * cosine for wave, (size, cosine) in waves.items()})
-    found, back = leading_terms(expr, x, facts, count), {cosine: wave / size for wave, (size, cosine) in waves.items()}
+    back = {cosine: wave / size for wave, (size, cosine) in waves.items()}
+    try:
+        found = leading_terms(expr, x, facts, count)
+    except Unsupported as error:
+        if not (constants := expr.atoms(*AGGREGATES)) or (
+            isinstance(error, UnknownSign) and not error.expr.has(*AGGREGATES)
+        ):
+            raise
+        found = leading_terms(expr.xreplace({c: Remainder.of(ONE) for c in constants}), x, facts, count)
     terms = tuple(Term(_combined(term.coefficient.xreplace(back)), term.scale) for term in found.terms)
     if any(term.coefficient.has(cosine.args[0]) for term in terms for cosine in back):
         raise Unsupported("a log-periodic term enters in too complicated a way")
@@ -113,7 +122,7 @@ def _estimate(problem: Problem, depth: int) -> Estimate:
         problem, error = rounding(problem)
         if error != 0:
             return _estimate(problem, depth) + Estimate(error, ("Rounding a limit changes about one term.",))
-    if eventual_sign(high - low, x, problem.facts) < 0:
+    if high != sp.oo and eventual_sign(high - low, x, problem.facts) < 0:
         if problem.discrete:
             raise Unsupported("the lower limit of a sum is above the upper one")
         found = _estimate(replace(problem, low=high, high=low), depth)
@@ -169,6 +178,6 @@ def _separable(problem: Problem, factor: Expr, depth: int) -> Estimate:
             require_convergence(replace(checked, low=ONE, x=x) if problem.discrete else checked)
         elif not problem.discrete and not problem.low.has(x):
             require_convergence(checked)
-        found = inner + between(problem, inner.expr, depth)
-        found = found.becomes(found.expr - inner.expr)
+        found = trigonometric_sum(problem, depth) or between(problem, inner.expr, depth)
+        found = (inner + found).becomes(found.expr)
     return (outside + found).becomes(outside.expr * found.expr)

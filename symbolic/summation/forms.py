@@ -117,14 +117,12 @@ def sign_change(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
     return None
 
 
-def harmonics(problem: Problem) -> list[Problem]:
-    """Problems whose real parts add up to this one, each with at most one factor exp(i·phase)."""
-    k, x = problem.index, problem.x
-    waves = [wave for wave in problem.term.atoms(sp.sin, sp.cos) if wave.has(k) and wave.has(x)]
+def waves_of(term: Expr, waves: list[Expr]) -> dict[Expr, Expr]:
+    """A polynomial in `waves` as a sum: the factor of 1 and of each single sine or cosine."""
     names = {wave: sp.Dummy(real=True) for wave in waves}
-    hidden = problem.term.xreplace(names)
-    if not waves or not hidden.is_polynomial(*names.values()) or problem.term.has(sp.I):
-        raise Unsupported("the term oscillates ever faster")
+    hidden = term.xreplace(names)
+    if not waves or not hidden.is_polynomial(*names.values()) or term.has(sp.I):
+        raise Unsupported("the term oscillates, and is no polynomial in sines and cosines")
     parts: dict[Expr, Expr] = {}
     for degrees, amplitude in sp.Poly(hidden, *names.values(), domain=sp.EX).terms():
         wave = sp.Mul(*(w**degree for w, degree in zip(waves, degrees, strict=True)))
@@ -135,6 +133,14 @@ def harmonics(problem: Problem) -> list[Problem]:
             if single != 1 and not isinstance(single, sp.sin | sp.cos):
                 raise Unsupported("the term oscillates ever faster")
             parts[single] = parts.get(single, ZERO) + constant * amplitude
+    return parts
+
+
+def harmonics(problem: Problem) -> list[Problem]:
+    """Problems whose real parts add up to this one, each with at most one factor exp(i·phase)."""
+    waves = problem.term.atoms(sp.sin, sp.cos)
+    moving = [wave for wave in waves if wave.has(problem.index) and (wave.has(problem.x) or not problem.discrete)]
+    parts = waves_of(problem.term, moving)
     turned = {sp.cos: lambda z: sp.exp(sp.I * z), sp.sin: lambda z: sp.exp(sp.I * (z - sp.pi / 2), evaluate=False)}
     return [replace(problem, term=a if w == 1 else a * turned[w.func](w.args[0])) for w, a in parts.items()]
 

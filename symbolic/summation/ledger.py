@@ -14,9 +14,6 @@ from bigtheta.symbolic.summation.orders import LOG, LOGLOG, UNIT, ZERO, Order, R
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.signs import u
 
-_SHOWN = 2
-"""How many of a region's terms the argument spells out."""
-
 
 @dataclass(frozen=True)
 class Region:
@@ -145,11 +142,11 @@ class Ledger:
                 if value != 0:
                     total += flat(value * order.at(self.x))
                     parts.append(
-                        f"{region.operation} {shown(h)}, times {shown(order.at(self.x))}, is {shown(value * order.at(self.x))}"
+                        f"{region.operation} {shown(sp.powsimp(h))}, times {shown(order.at(self.x))}, gives {shown(value * order.at(self.x))}"
                     )
             if parts:
                 factor = "" if prefactor == 1 else f" and {shown(prefactor)} taken out"
-                self.note(f"{region.where}{factor}, expand the term: {'; '.join(parts[:_SHOWN])}.")
+                self.note(f"{region.where}{factor}, expand the term: {'; '.join(parts[: max(self.depth - 1, 1)])}.")
         signs = tuple(e for bound, e in failures if isinstance(e, UnknownSign) and bound in errors)
         size = prefactor.replace(sp.exp, lambda e: sp.exp(e.subs(sp.I, 0)))
         rest = sp.Add(*(Remainder.of(size * error.at(self.x)) for error in errors))

@@ -23,6 +23,7 @@ from bigtheta.symbolic.summation.forms import (
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.regions import Regions
+from bigtheta.symbolic.summation.signs import Vanishes
 
 MAX_WRITTEN = 40
 """Sums of up to this many terms are written out."""
@@ -58,7 +59,7 @@ def split_at_kink(problem: Problem) -> tuple[list[Problem], str] | None:
     step = f"The term changes its formula at {problem.index.name} = {shown(point)}."
     if eventual_sign(point - problem.low, problem.x, problem.facts) <= 0:
         return [replace(problem, term=above)], step
-    if eventual_sign(problem.high - point, problem.x, problem.facts) <= 0:
+    if problem.high != sp.oo and eventual_sign(problem.high - point, problem.x, problem.facts) <= 0:
         return [replace(problem, term=below)], step
     last = sp.floor(point) if problem.discrete else point
     first = last + 1 if problem.discrete else last
@@ -70,7 +71,15 @@ def by_regions(problem: Problem, depth: int) -> Estimate:
     problem = replace(problem, term=elementary(problem.term, problem.index, problem.x))
     k, low, high = problem.index, problem.low, problem.high
     if not problem.discrete:
-        return _oscillating(*_standard_integral(problem), depth)
+        problem, start = _standard_integral(problem)
+        try:
+            return _oscillating(problem, start, depth)
+        except Vanishes as zero:
+            if zero.point is None:
+                raise
+            halves = (replace(problem, high=zero.point), replace(problem, low=zero.point))
+            start += Estimate(ZERO, (f"Split the range at {k.name} = {shown(zero.point)}.",))
+        return reduce(add, (by_regions(half, depth) for half in halves), start)
     head = ZERO
     if not (low.is_Integer and 0 < low <= MAX_WRITTEN):
         head, problem = problem.at(low), problem.moved(low + k, ONE, high - low)

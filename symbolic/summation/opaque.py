@@ -1,62 +1,86 @@
-"""Constants that stay sums or integrals."""
+"""Constants that stay sums or integrals.
 
+sympy would evaluate them, slowly and at times wrongly, even to print them. These are evaluated only on request, to
+about ten digits, which is enough for a sign.
+"""
+
+from collections.abc import Callable
 from functools import lru_cache
+from typing import Any
 
 import mpmath
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
 
-_HEAD, _PANELS, _MAX_DIGITS, _TOLERANCE = 60, 48, 700, 1e-13
+_HEAD, _PANELS, _MAX_DIGITS = 60, 48, 800
 
 
 class Sum(sp.Sum):  # type: ignore[misc]
-    """sympy would evaluate a sum, slowly and at times wrongly, even to print it. This one is evaluated only on request,
-    to about ten digits, which is enough for its sign."""
-
     is_number = False
 
     def _eval_evalf(self, prec: int) -> Expr | None:
-        (k, low, high), *others = self.limits
-        plain = not (others or self.free_symbols or self.function.has(sp.Sum, sp.Product, sp.Integral, sp.sin, sp.cos))
-        if not plain or not low.is_Integer or not (high == sp.oo or (high.is_Integer and high - low < _HEAD)):
-            return None
-        try:
-            value = _value(self.function, k, int(low), high)
-        except (ArithmeticError, NameError, NotImplementedError, ValueError):
-            return None
-        return sp.Float(value, precision=prec) if isinstance(value, mpmath.mpf) else None
+        return _estimate(self, prec)
 
 
 class Integral(sp.Integral):  # type: ignore[misc]
-    """Likewise evaluated only on request."""
-
     is_number = False
 
     def _eval_evalf(self, prec: int) -> Expr | None:
-        return None if self.free_symbols else sp.Integral(*self.args).evalf(mpmath.libmp.prec_to_dps(prec))
+        return _estimate(self, prec)
+
+
+def _estimate(node: Expr, prec: int) -> Expr | None:
+    value = _value(node)
+    return sp.Float(value, precision=prec) if isinstance(value, mpmath.mpf) and mpmath.isfinite(value) else None
 
 
 @lru_cache(maxsize=256)
-def _value(term: Expr, k: Expr, low: int, high: Expr) -> mpmath.mpf | None:
-    """A head, and an Euler–Maclaurin tail whose integral is taken over panels that double in log k."""
-    f, start = sp.lambdify([k], term, "mpmath", dummify=True), low + _HEAD
-    cancels = term.is_Add or term.has(sp.gamma) or any(part.args[0].is_Add for part in term.atoms(sp.log))
+def _value(node: Expr) -> Any:
+    term, ((k, low, high), *others) = node.function, node.limits
+    if others or node.free_symbols or not low.is_finite or term.has(sp.Sum, sp.Product, sp.Integral):
+        return None
+    phases = (wave.args[0] for wave in term.atoms(sp.sin, sp.cos))
+    if high == sp.oo and any(not abs(phase.subs(k, 10**9)) < _HEAD for phase in phases):
+        return None
+    try:
+        with mpmath.workdps(_MAX_DIGITS):
+            a, b = (mpmath.mpf(sp.N(end, _MAX_DIGITS)) for end in (low, high))
+        with mpmath.workdps(30):
+            f = sp.lambdify([k], term, "mpmath", dummify=True)
+            cancels = term.has(sp.gamma) or any(e.is_Add and not e.is_positive for e in sp.preorder_traversal(term))
+            cancels |= any(log.args[0].is_Add and not log.args[0].is_polynomial(k) for log in term.atoms(sp.log))
+            if isinstance(node, Integral):
+                step = 1 if high == sp.oo else (b - a) / 2
+                far = _ray(f, a, 1, 1, cancels) if high == sp.oo else _ray(f, b, -step, -1, True)
+                return _ray(f, a, step, -1, cancels or low != 0) + far
+            start = int(low) + _HEAD
+            if high != sp.oo:
+                return mpmath.fsum(f(mpmath.mpf(j)) for j in range(low, high + 1)) if high < start else None
+            head = mpmath.fsum(f(mpmath.mpf(j)) for j in range(low, start)) + f(mpmath.mpf(start)) / 2
+            return head - mpmath.diff(f, start) / 12 + mpmath.diff(f, start, 3) / 720 + _ray(f, 0, start, 1, cancels)
+    except (ArithmeticError, NameError, NotImplementedError, TypeError, ValueError):
+        return None
 
-    def density(t: mpmath.mpf) -> mpmath.mpf:
-        with mpmath.workdps(min(30 + int(2 * t) * cancels, _MAX_DIGITS)):
-            return f(index := start * mpmath.exp(t)) * index
 
-    with mpmath.workdps(30):
-        total = mpmath.fsum(f(mpmath.mpf(j)) for j in range(low, min(start, high + 1)))
-        if high != sp.oo:
-            return total
-        total += f(mpmath.mpf(start)) / 2 - mpmath.diff(f, start) / 12 + mpmath.diff(f, start, 3) / 720
-    with mpmath.workdps(15):
+def _ray(f: Callable[[Any], Any], origin: Any, step: Any, direction: int, cancels: bool) -> Any:
+    """∫ f at origin + step·exp(direction·t), over panels that double in t ≥ 0."""
+
+    def density(t: Any) -> Any:
+        with mpmath.workdps(20 + int(3 * t) * cancels):
+            distance = step * mpmath.exp(direction * t)
+            return f(origin + distance) * abs(distance)
+
+    total = mass = doubt = 0
+    with mpmath.workdps(13):
         for j in range(_PANELS):
-            if (term.is_Add and 2**j > _MAX_DIGITS) or (j > 6 and term.has(sp.exp)):
+            if cancels and 6 * 2**j > _MAX_DIGITS:
                 break
-            total += (panel := mpmath.quad(density, [2**j - 1, 2 ** (j + 1) - 1], method="gauss-legendre", maxdegree=3))
-            if abs(panel) < _TOLERANCE * abs(total) and j:
+            ends = [2**j - 1, 2 ** (j + 1) - 1]
+            panel, error = mpmath.quad(density, ends, method="gauss-legendre", maxdegree=5, error=True)
+            total, mass, doubt = total + panel, mass + abs(panel), doubt + error
+            if j and abs(density(mpmath.mpf(ends[1]))) * 2**j <= 1e-12 * mass and doubt <= 1e-10 * mass:
                 return total
-    return None
+            if doubt > 1e-10 * mass:
+                break
+    raise ArithmeticError

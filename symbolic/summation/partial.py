@@ -29,7 +29,7 @@ def between(problem: Problem, expansion: Expr, depth: int) -> Estimate:
     turn = alternation(expansion, k) if alternating else ONE
     size = expansion.xreplace({turn: ONE} if alternating else {}).subs(k, _k)
     terms, rest, unknown = _primitive(size, -1 if alternating else 1, problem.discrete, depth, facts)
-    bounds, settles = _accumulated(rest, problem.discrete, facts)
+    bounds, settles = accumulated(rest, problem.discrete, facts)
     found = turn * sp.Add(*terms).subs(_k, k)
 
     def at(limit: Expr) -> Expr:
@@ -89,7 +89,7 @@ def _antidifference(scale: Expr, turn: int, facts: Facts) -> Expr:
     return scale if facts.sign(slope[0].coefficient) > 0 else -turn * scale.subs(_k, _k + 1)
 
 
-def _accumulated(bound: Expr, discrete: bool, facts: Facts) -> tuple[list[Expr], bool]:
+def accumulated(bound: Expr, discrete: bool, facts: Facts) -> tuple[list[Expr], bool]:
     """Bounds on the partial sums of O(bound), less a constant; and whether that constant exists."""
     bounds, settles = [], True
     for part in sp.Add.make_args(bound) if bound != 0 else ():

@@ -6,7 +6,7 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.limits.terms import UnknownSign
+from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.opaque import Integral, Sum
 
 
@@ -58,4 +58,20 @@ class Estimate:
 
 def shown(expr: Expr) -> str:
     """An expression as a step shows it."""
-    return str(expr.xreplace({d: sp.Symbol(d.name, **d.assumptions0) for d in expr.atoms(sp.Dummy)}))
+    unknown = {r: sp.Function("O")(r.args[0]) for r in expr.atoms(Remainder)}
+    expr = expr.xreplace(unknown)
+    return str(restored(expr.xreplace({d: sp.Symbol(d.name, **d.assumptions0) for d in expr.atoms(sp.Dummy)})))
+
+
+def reciprocal(small: Expr) -> Expr:
+    """The variable that tends to ∞ as `small` tends to 0."""
+    return sp.Symbol(f"(1/{small})", positive=True)
+
+
+def restored(expr: Expr) -> Expr:
+    """`expr` in the variable that tends to 0, if it holds its reciprocal."""
+    for large in (symbol for symbol in expr.free_symbols if symbol.name.startswith("(1/")):
+        small = sp.Symbol(large.name[3:-1], positive=True)
+        powers = {p: small ** sp.factor(-p.exp) for p in expr.atoms(sp.Pow) if p.base == large and not p.exp.has(large)}
+        expr = expr.xreplace(powers | {large: 1 / small})
+    return expr

@@ -14,13 +14,13 @@ from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.charts import Chart
 from bigtheta.symbolic.summation.constants import regularised
 from bigtheta.symbolic.summation.convergence import alternation
-from bigtheta.symbolic.summation.expander import Expander, expanded, walk
+from bigtheta.symbolic.summation.expander import Expander, expanded, powers, walk
 from bigtheta.symbolic.summation.ledger import Ledger, Region
 from bigtheta.symbolic.summation.mellin import Shape, finite_part, flat, log_scale, monomial, monomials
 from bigtheta.symbolic.summation.orders import ONE, UNIT, ZERO, Order, Series, sign
 from bigtheta.symbolic.summation.peaks import LINE, gaussian, stationary_points, v
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
-from bigtheta.symbolic.summation.signs import Span, u
+from bigtheta.symbolic.summation.signs import Span, Vanishes, u
 from bigtheta.symbolic.summation.waves import ripple
 
 _MAX_PEELED = 3
@@ -34,6 +34,8 @@ class Regions:
         self.problem, self.depth, self.chart = problem, depth, chart
         self.x, self.facts, self.name = problem.x, problem.facts, "z" if chart else problem.index.name
         self.ledger = Ledger(problem, depth)
+        self.sudden = False
+        """Whether the first terms outweigh the rest by more than any power of x."""
         self.alternates = (turn := alternation(problem.term, problem.index)) != 1
         smooth = replace(problem, term=problem.term.xreplace({turn: ONE}))
         self.term = chart.term(smooth, _z) if chart else smooth.term.subs(problem.index, _z)
@@ -62,7 +64,7 @@ class Regions:
 
     def _harmonic(self) -> bool:
         """Whether this is Σ or ∫ of k^s·exp(−y), (1 + y)^ν or log(1 + y), with y a monomial in k and x, up to ∞."""
-        if self.problem.high != sp.oo or self.alternates or self.chart or self.term.has(sp.I):
+        if self.sudden or self.problem.high != sp.oo or self.alternates or self.chart or self.term.has(sp.I):
             return False
         with suppress(Unsupported):
             shapes = [Shape.of(term, self.facts) for term in monomials(self.term.subs(_z, u), self.facts)]
@@ -70,7 +72,7 @@ class Regions:
                 shape.rest == 1
                 and not shape.power.has(self.x)
                 and len(shape.binomials) + (shape.exponent != 0) <= 1
-                and monomial(shape.exponent) is not None
+                and (shape.exponent == 0 or monomial(shape.exponent) is not None)
                 and not any(nu.has(self.x) for nu, _ in shape.binomials.values())
                 for shape in shapes
             )
@@ -110,7 +112,12 @@ class Regions:
 
     def _outer(self, density: Expr, scale: Order, name: str, span: Span, length: Expr = ONE) -> None:
         """The region in which the index is length · scale · u."""
-        expander, series = self._series(density, Series.of(u, scale), span)
+        try:
+            expander, series = self._series(density, Series.of(u, scale), span)
+        except Vanishes as zero:
+            raise Vanishes(
+                zero.expr, zero.point * scale.at(self.x) if zero.point and name == self.name else None
+            ) from zero
         series = expander.ring.scaled(series, ONE, scale)
         size = length * scale.at(self.x)
         if steep := expander.steep(series):
@@ -139,11 +146,11 @@ class Regions:
             if found.has(log_scale) and self.ledger.slow:
                 raise Unsupported("a pole meets a slowly varying factor")
             if self.chart and self.chart.gamma == 1:
-                found += ripple(h, self.chart.rate, logarithm, self.facts)
+                found += ripple(h, self.chart.rate, logarithm, self.x, self.facts)
             return found.subs(log_scale, logarithm)
 
-        place = name if size == 1 else f"({name})/({shown(size)})" if " " in name else f"{name}/({shown(size)})"
-        region = Region(series, value, f"With u = {place} fixed", f"the integral over (0, {span.high}) of")
+        place = shown(sp.Symbol(f"({name})" if " " in name else name) / size)
+        region = Region(series, value, f"For fixed u = {place}", f"the integral over (0, {span.high}) of")
         self.ledger.add(region, scale, self.chart)
 
     def _peak(self, density: Expr, scale: Order, point: Expr, height: Order, name: str, length: Expr) -> None:
@@ -178,17 +185,32 @@ class Regions:
                 self.ledger.exact(problem.at(problem.low + peeled))
         return None
 
+    def _dies(self, term: Expr, span: Span) -> bool:
+        """Whether the term is r^(c·x) times one without x, where −1 < r < 1 and r → 1: a mode of gradient descent."""
+        base, exponent = term.as_independent(self.x, as_Add=False)[1].as_base_exp()
+        speed = exponent.diff(self.x)
+        if base.has(self.x) or speed.has(self.x, _z) or not exponent.is_integer or not base.has(_z):
+            return False
+        with suppress(Unsupported):
+            rate = base.subs(_z, u)
+            inside = all(span.sign(1 + side * rate, self.facts) > 0 for side in (1, -1))
+            return inside and sign(speed, self.facts) > 0 and powers(rate, self.facts, u, 0) == 1
+        return False
+
     def _fixed(self, problem: Problem, name: str) -> None:
         k, chart = problem.index, self.chart
         span = Span(chart.forward(problem.low) if chart else problem.low, closed=True)
         turn = alternation(problem.term, k)
         smooth = self.term if chart else problem.term.xreplace({turn: ONE}).subs(k, _z)
+        if not chart and self._dies(smooth, span):
+            return
         expander, series = self._series(smooth, Series.of(u), span)
         if steep := expander.steep(series):
             if steep[1].has(sp.I):
                 raise Unsupported("the term oscillates from one index to the next")
             slope = sp.factor_terms(flat(steep[1].diff(u)))
             if replace(span, closed=False).sign(slope, self.facts) < 0:
+                self.sudden = True
                 first = [problem.at(problem.low + j) for j in range(self.depth + 1)]
                 self.ledger.exact(sp.Add(*first[:-1], Remainder.of(first[-1])))
                 self.ledger.note(f"With {name} fixed, each term is negligible beside the one before.")
@@ -202,6 +224,6 @@ class Regions:
 
         self.ledger.add(
             Region(
-                series, value, f"With u = {name} fixed", "the alternating sum of" if turn != 1 else "the sum of", False
+                series, value, f"For fixed u = {name}", "the alternating sum of" if turn != 1 else "the sum of", False
             )
         )

@@ -13,10 +13,19 @@ from bigtheta.symbolic.limits.expansion import leading_terms
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import UnknownSign
 from bigtheta.symbolic.summation.orders import sign
+from bigtheta.symbolic.summation.problem import shown
 
 u = sp.Dummy("u", positive=True)
 """The scaled index."""
 _far = sp.Dummy("y", positive=True)
+
+
+class Vanishes(Unsupported):
+    """A polynomial has a zero in the range: at `point`, if that is rational."""
+
+    def __init__(self, expr: Expr, point: Expr | None = None) -> None:
+        super().__init__(f"{shown(expr)} vanishes in the range")
+        self.expr, self.point = expr, point
 
 
 @dataclass(frozen=True)
@@ -32,19 +41,19 @@ class Span:
         """±1. Raises Unsupported if `expr` vanishes in the range, or might."""
         found = _sign_on(expr, self, facts, 2)
         if not found or (self.closed and expr.has(u) and _sign_at(expr, self.low, facts) != found):
-            raise Unsupported(f"{expr} vanishes in the range")
+            raise Unsupported(f"{shown(expr)} vanishes in the range")
         return found
 
     def crossings(self, expr: Expr) -> int:
         """How often a function without parameters changes sign on a grid that crowds towards the ends."""
         if expr.free_symbols != {u}:
-            raise Unsupported(f"the sign of {expr} may change in the range")
+            raise Unsupported(f"the sign of {shown(expr)} may change in the range")
         steps = [sp.Rational(1, 4**j) for j in range(8, 2, -1)] + [sp.Rational(j, 24) for j in range(1, 12)]
         grid = [*steps, sp.S.Half, *(1 - t for t in reversed(steps))]
         points = [self.low + (t / (1 - t) if self.high == sp.oo else t * (self.high - self.low)) for t in grid]
         values = [expr.xreplace({u: sp.Float(point, 40)}).evalf(40) for point in points]
         if not all(value.is_Number and value.is_finite for value in values):
-            raise Unsupported(f"{expr} is not real and finite in the range")
+            raise Unsupported(f"{shown(expr)} is not real and finite in the range")
         return sum(bool(a > 0) != bool(b > 0) for a, b in pairwise(values)) + 2 * values.count(0)
 
 
@@ -55,7 +64,7 @@ def _sign_on(expr: Expr, span: Span, facts: Facts, effort: int) -> int:
     if expr == u or isinstance(expr, sp.exp | sp.cosh | sp.erfc):
         return 1
     if not span.symbol.is_positive:
-        raise Unsupported(f"{expr} may vanish at the peak")
+        raise Unsupported(f"{shown(expr)} may vanish at the peak")
 
     def of(part: Expr) -> int:
         return _sign_on(part, span, facts, effort)
@@ -82,14 +91,15 @@ def _sign_on(expr: Expr, span: Span, facts: Facts, effort: int) -> int:
     if expr.is_polynomial(u) and (polynomial := sp.Poly(expr, u)).domain in (sp.ZZ, sp.QQ) and span.low.is_Rational:
         roots = polynomial.count_roots(span.low, None if span.high == sp.oo else span.high)
         if roots > sum(end.is_finite and polynomial.eval(end) == 0 for end in (span.low, span.high)):
-            raise Unsupported(f"{expr} vanishes in the range")
+            inside = [root for root in polynomial.ground_roots() if span.low < root < span.high]
+            raise Vanishes(expr, *inside[:1])
         return _sign_near(expr, span.low, 1, facts)
     if effort and (slope := _slope(expr, span, facts, effort)):
         if _sign_near(expr, span.low, 1, facts) == slope:
             return slope
         if _sign_near(expr, span.high, -1, facts) == -slope:
             return -slope
-        raise Unsupported(f"{expr} changes sign in the range")
+        raise Unsupported(f"{shown(expr)} changes sign in the range")
     if unknown:
         raise unknown
     if (
@@ -97,7 +107,7 @@ def _sign_on(expr: Expr, span: Span, facts: Facts, effort: int) -> int:
         or span.crossings(expr)
         or _sign_near(expr, span.low, 1, facts) != (found := _sign_near(expr, span.high, -1, facts))
     ):
-        raise Unsupported(f"{expr} changes sign in the range")
+        raise Unsupported(f"{shown(expr)} changes sign in the range")
     return found
 
 
@@ -117,5 +127,5 @@ def _sign_near(expr: Expr, end: Expr, side: int, facts: Facts) -> int:
         return found
     terms = leading_terms(expr.xreplace({u: _far if end == sp.oo else end + side / _far}), _far, facts).terms
     if not terms or terms[0].coefficient.has(_far):
-        raise Unsupported(f"{expr} has no fixed sign")
+        raise Unsupported(f"{shown(expr)} has no fixed sign")
     return sign(terms[0].coefficient, facts)

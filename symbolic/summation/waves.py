@@ -3,35 +3,37 @@
 It is an infinite Fourier series. Where only its size and its lack of a limit matter, one cosine stands in for it.
 """
 
+from dataclasses import replace
 from functools import lru_cache
 
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.summation.mellin import Shape, flat, monomials, transform
+from bigtheta.symbolic.limits.terms import Asymptotics, Remainder, Term
+from bigtheta.symbolic.summation.mellin import Shape, monomials, transform
 from bigtheta.symbolic.summation.opaque import Sum
-from bigtheta.symbolic.summation.orders import ZERO
+from bigtheta.symbolic.summation.orders import ONE, ZERO
 
 _m = sp.Symbol("m_", integer=True, positive=True)
 _HARMONICS = 12
 
 
-def ripple(h: Expr, rate: Expr, log_scale: Expr, facts: Facts) -> Expr:
-    """What Poisson's formula adds to ∫ h du when K·u runs over the powers of exp(rate)."""
+class re(sp.re):  # type: ignore[misc]
+    """A real part that sympy leaves as it is."""
+
+    @classmethod
+    def eval(cls, arg: Expr) -> None:
+        return None
+
+
+def ripple(h: Expr, rate: Expr, log_scale: Expr, x: Expr, facts: Facts) -> Expr:
+    """What Poisson's formula adds to ∫ h du when K·u runs over the powers of exp(rate); failing that, a bound."""
     frequency = 2 * sp.pi * sp.I * _m / rate
     parts = [transform(Shape.of(term, facts), facts, frequency) for term in monomials(h, facts)]
-    if None in parts:
-        raise Unsupported("the Mellin transform of the term is not known")
-    if (amplitude := sp.Add(*parts)) == 0:
-        return ZERO
-    if amplitude.free_symbols != {_m}:
-        raise Unsupported("the size of a log-periodic term depends on a parameter")
-    return Sum(_real(2 * amplitude * sp.exp(frequency * log_scale)), (_m, 1, sp.oo))
-
-
-def _real(z: Expr) -> Expr:
-    return (z + z.subs(sp.I, -sp.I)) / 2
+    if None in parts or not (amplitude := sp.Add(*parts)).free_symbols | log_scale.free_symbols <= {_m, x}:
+        return Remainder.of(ONE)
+    return ZERO if amplitude == 0 else Sum(2 * re(amplitude * sp.exp(frequency * log_scale)), (_m, 1, sp.oo))
 
 
 def is_ripple(expr: Expr) -> bool:
@@ -49,12 +51,26 @@ def with_stand_ins(expr: Expr, x: Expr) -> Expr:
     return expr.xreplace({wave: size * cosine for wave, (size, cosine) in stand_ins(expr, x).items()})
 
 
+def truncated(found: Asymptotics, x: Expr) -> Asymptotics:
+    """With the first harmonics of each ripple only, so that it can be evaluated."""
+
+    def written(wave: Expr) -> Expr:
+        (harmonic,) = wave.atoms(sp.re)
+        amplitude, turn = harmonic.args[0].as_independent(x, as_Add=False)
+        angle = sp.Add(*(factor.exp for factor in sp.Mul.make_args(turn))) / sp.I
+        parts = ((amplitude.subs(_m, m).evalf(40).as_real_imag(), angle.subs(_m, m)) for m in range(1, _HARMONICS))
+        return sp.Add(*(2 * (sp.Rational(a) * sp.cos(t) - sp.Rational(b) * sp.sin(t)) for (a, b), t in parts))
+
+    return replace(found, terms=tuple(Term(t.coefficient.replace(is_ripple, written), t.scale) for t in found.terms))
+
+
 @lru_cache(maxsize=64)
 def _bound(wave: Expr, x: Expr) -> Expr:
-    parts = [part.as_independent(x, as_Add=False)[0] for part in sp.Add.make_args(flat(wave.function))]
+    (harmonic,) = wave.atoms(sp.re)
+    amplitude = 2 * harmonic.args[0].as_independent(x, as_Add=False)[0]
     sizes: list[Expr] = []
     for m in range(1, _HARMONICS):
-        sizes.append(sum(abs(part.subs(_m, m).evalf(15)) for part in parts))
+        sizes.append(abs(amplitude.subs(_m, m).evalf(15)))
         if m > 1 and sizes[-1] < sum(sizes) / 1000:
             return sp.Rational(str((sum(sizes) * 1.01).evalf(3)))
     raise Unsupported("a log-periodic term is too rough to bound")
