@@ -32,8 +32,9 @@ BELOW_ONE = """
 OTHERS = """
     li(1+1/x) LambertW(-1/E+1/x,-1) LambertW(-1/4+1/x,-1) erfinv(1/2+1/x) erfinv(1/x) erfcinv(1/3+1/x)
     binomial(3*n,n) binomial(1/2,n) binomial(n**2,n) FallingFactorial(2*n,n) factorial2(2*n+1) factorial2(n)
-    subfactorial(n)-factorial(n)/E bernoulli(2*n) harmonic(n,2) harmonic(n,1/2) zeta(-1/3,n) zeta(1-2*n) gamma(1/2-n) digamma(1/3-n)
+    subfactorial(n)-factorial(n)/E bernoulli(2*n) harmonic(n,2) harmonic(n,1/2) zeta(1-2*n) gamma(1/2-n) digamma(1/3-n)
     besselj(n,3) besseli(n,1/n) lowergamma(n,2) uppergamma(n,n**2) polylog(x,1/2) besselj(1,x)**2+bessely(1,x)**2
+    zeta(-1/3,n)
     Abs((1+I/x)**x-1) im(log(I-x)) re(1/(1+I*x)**2) x*gamma(2+sin(x)+1/x) Min(x,x**2/(x+1))
 """
 UNIFORM = """
