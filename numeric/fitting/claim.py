@@ -23,6 +23,8 @@ _NEGLIGIBLE = 1e-4
 _STILL_TO_GO = 0.25
 """The most that a lower-order term may be at the largest x, relative to the rate."""
 _POWER_RESOLUTION = 0.1
+_SORTED = 8
+"""So many values are in order by chance once in 20,000 times."""
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,13 @@ def against(points: Points, rate: RateFunction, *, floor: bool) -> ClaimTest:
     drift, (low, high) = float(fitted.parameters[1]), fitted.interval(1)
 
     exact = replace(fitted.curve, design=curve.design[:, :1])
+    residuals = exact.residuals(exact.best())
 
     def answer(outcome: Outcome, reason: str) -> ClaimTest:
-        return ClaimTest(outcome, reason, drift, (low, high), exact.residuals(exact.best()))
+        return ClaimTest(outcome, reason, drift, (low, high), residuals)
 
     slack = _NEGLIGIBLE / points.span
-    if low > slack or high < -slack:
+    if low > slack or high < -slack or _is_monotone(residuals):
         moves = f"the ratio of the data to it {'rises' if drift > 0 else 'falls'}"
         if _may_settle(fitted):
             return answer("cannot tell", f"{moves}, but may be levelling off, as a lower-order term would make it")
@@ -68,6 +71,12 @@ def against(points: Points, rate: RateFunction, *, floor: bool) -> ClaimTest:
     if _bends(fitted):
         return answer("cannot tell", "the ratio of the data to it has no overall trend, but it bends")
     return answer("consistent", f"the ratio of the data to it is level on this range, where {rival} would show")
+
+
+def _is_monotone(residuals: Array) -> bool:
+    """A ratio far from any power has a wide interval for its drift. But scatter does not come sorted."""
+    steps = np.diff(residuals)
+    return len(residuals) >= _SORTED and bool(steps.min() * steps.max() > 0 and np.ptp(residuals) > _NEGLIGIBLE)
 
 
 def _may_settle(fitted: Fitted) -> bool:

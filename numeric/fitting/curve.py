@@ -32,7 +32,7 @@ class Curve:
         if not self.floor:
             return self.design
         term, total = self._parts(parameters)
-        by_floor = np.exp(np.minimum(self.points.log_y.min() - total, 200))
+        by_floor = np.exp(np.minimum(self.points.log_y.min() - total, 100))
         return np.column_stack([self.design * np.exp(term - total)[:, None], by_floor])
 
     def best(self) -> Array:
@@ -49,10 +49,10 @@ class Curve:
         """How far one parameter can go in the direction of `step` before the least sum of squares gains `rise`."""
         from scipy.optimize import brentq  # slow to import, and only a floor needs it
 
-        least, inside = self.squares(best), best
+        least, inside, valley = self.squares(best), best, self._valley(best, index)
 
         def excess(value: float) -> tuple[float, Array]:
-            start = inside.copy()
+            start = inside + (value - inside[index]) * valley
             start[index] = value
             found = self._descend(start, held=index)
             return math.sqrt(max(0.0, self.squares(found) - least) / rise) - 1, found
@@ -69,6 +69,15 @@ class Curve:
                 return lowest
             inside = found
         return math.copysign(math.inf, step)
+
+    def _valley(self, best: Array, index: int) -> Array:
+        """How the other θ make up for a unit change of this one. A start off this line can lose the term altogether."""
+        direction = np.zeros(len(best))
+        if index < self.design.shape[1]:
+            others = np.arange(self.design.shape[1]) != index
+            rows = self.jacobian(best)[:, :-1] * np.sqrt(self.weights)[:, None]
+            direction[:-1][others] = -np.linalg.lstsq(rows[:, others], rows[:, index])[0]
+        return direction
 
     def _parts(self, parameters: Array) -> tuple[Array, Array]:
         """The logarithms of the term above the floor, and of the whole."""

@@ -21,6 +21,8 @@ _TILTS = np.linspace(-16, 16, 65)
 _FEW = 6
 """With fewer degrees of freedom than this, the scatter is taken to be equal."""
 _FEWEST_RUNS = 8
+_EXACT = 1e-9
+"""Residuals below this are rounding."""
 _POOLING = 0.1
 """Rows count as independent only if the test of lack of fit is this far from rejecting."""
 
@@ -67,7 +69,8 @@ class Fitted:
             scores = _outer(np.add.reduceat(Q * residuals[:, None], starts))
             variances, freedom = _sandwich(np.add.reduceat(_outer(Q), starts), scores, copies, contrasts)
         least = unit_errors * np.sqrt(curve.weights.sum()) * rounding(points.log_y)
-        return cls(curve, best, np.sqrt(variances) + least, freedom, unit_errors, lack_of_fit, len(starts) < size)
+        correlated = len(starts) < size and bool(np.abs(curve.residuals(best)).max() > _EXACT)
+        return cls(curve, best, np.sqrt(variances) + least, freedom, unit_errors, lack_of_fit, correlated)
 
     @property
     def lacks_fit(self) -> bool:
@@ -91,7 +94,7 @@ def _linearised(curve: Curve, best: Array) -> tuple[Array, Array, Array]:
     """An orthonormal basis Q of the weighted Jacobian, the rows that take Qᵀ(residuals) to parameters, and those."""
     root = np.sqrt(curve.weights)
     jacobian = curve.jacobian(best) * root[:, None]
-    scale = np.linalg.norm(jacobian, axis=0) + 1e-100
+    scale = np.linalg.norm(jacobian, axis=0) + 1e-50
     Q, singular, Vt = np.linalg.svd(jacobian / scale, full_matrices=False)
     return Q, Vt.T / np.maximum(singular, 1e-15) / scale[:, None], root * curve.residuals(best)
 

@@ -188,3 +188,16 @@ def test_any_data_gets_intervals_around_its_estimates(rows, floor):
         fit = fit_rate(x, y, floor=floor, claim=lambda t: t)
         assert inside(fit.power, fit.power_interval)
         assert inside(fit.constant, fit.constant_interval)
+
+
+@pytest.mark.parametrize("floor", [False, True])
+def test_an_exponential_is_no_power(floor):
+    T = np.geomspace(2, 1000, 12)
+    assert fit_rate(T, np.exp(-T / 2), floor=floor, claim=lambda t: 1 / t).claim.outcome == "rejected"
+
+
+def test_the_unit_of_x_does_not_move_the_interval_of_the_power():
+    x = np.geomspace(1, 100, 15)
+    y = noisy(1 + x**-0.3, 0.02, np.random.default_rng(0))
+    near, far = (fit_rate(unit * x, y, log=False, floor=True).power_interval for unit in (1, 1e60))
+    assert far == pytest.approx(near, rel=1e-2)
