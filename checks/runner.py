@@ -99,7 +99,8 @@ def _work(source: str | Path | Line, name: str, settings: Settings, mutate: bool
     claim, file = ledger.load(source)[name], source.file if isinstance(source, Line) else source
     result = check(claim, settings, mutate=mutate)
     if settings.for_report and isinstance(file, Path):
-        return replace(result, write_up=write_up(claim, os.path.relpath(file)))
+        near = file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file
+        return replace(result, write_up=write_up(claim, str(near)))
     return result
 
 

@@ -136,6 +136,9 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def _print_gamma(self, expr: Expr) -> str:
         return rf"\Gamma{bracketed(self._print(expr.args[0]))}"
 
+    def _print_harmonic(self, expr: Expr) -> str:
+        return f"H_{{{self.script(expr.args[0])}}}" + "".join(f"^{{({self.script(m)})}}" for m in expr.args[1:])
+
     def _print_zeta(self, expr: Expr) -> str:
         return rf"\zeta{bracketed(', '.join(map(self._print, expr.args)))}"
 

@@ -110,7 +110,8 @@ class Section:
             wrong = {part.formula.tex.partition(" = ")[0] for part in self.parts if part.verdict == Verdict.FAILS}
             fixes = [part for part in self.correction.parts if part.formula.tex.partition(" = ")[0] in wrong]
             return tuple(fixes[: int(self.correction.consequence == CONSEQUENCES[0])])
-        return self.parts if len(self.parts) <= _FEW else ()
+        deciding = tuple(part for part in self.parts if part.verdict == self.verdict)
+        return deciding if len(deciding) <= _FEW else ()
 
     @property
     def judged(self) -> list[Part]:

@@ -139,7 +139,7 @@ class Latex(Html):
         return rf"\texttt{{{self.text(text)}}}".replace("/", r"/\allowbreak{}").replace("--", "-{}-")
 
     def _character(self, character: str, marks: str) -> str:
-        base, *accents = unicodedata.normalize("NFD", character + marks)
+        base, *accents = list(unicodedata.normalize("NFD", character + marks))
         kind, _, _ = unicodedata.decomposition(character).partition(" ")
         if character in _TEXT or character in _MATH:
             return _TEXT.get(character) or rf"\({_MATH[character].strip()}\)"

@@ -8,19 +8,22 @@ from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
 
-from bigtheta.symbolic.markup import MACROS, tokens
+from bigtheta.symbolic.markup import GREEK, MACROS, tokens
 
-_COMMANDS = """frac sqrt binom left right middle lvert rvert lVert rVert mathrm mathbb mathcal operatorname text tilde
-hat bar overline limits quad qquad prime leq geq neq vee wedge neg log exp sin cos tan cot sec csc sinh cosh tanh coth
-arcsin arccos arctan min max sup inf lim iint iiint begin end"""
-_ALLOWED = {*MACROS.values(), *(f"\\{name}" for name in (*_COMMANDS.split(), *",:;! {}|_\\"))}
+_COMMANDS = """frac sqrt binom left right biggl biggr middle lvert rvert lVert rVert mathrm mathbb mathcal operatorname text tilde
+mathbf vartheta dots mid ast hat bar overline limits quad qquad prime leq geq neq vee wedge neg log exp sin cos tan cot sec csc sinh cosh tanh coth
+arcsin arccos arctan min max sup inf lim
+iint iiint begin end"""
+_ALLOWED = {*MACROS.values(), *(f"\\{name}" for name in (*_COMMANDS.split(), *GREEK, *",:;! {}|_\\"))}
 _ENVIRONMENTS = ("cases", "matrix")
 _LONGEST = 20_000
 _BREAKS = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\sim", r"\approx", r"\Rightarrow", r"\qquad"}
-_SPACED = set("=<>≤≥≠∼~≈⇒→+−·")
+_SPACED = set("=<>≤≥≠∼≈⇒→+−·")
 _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "munderover": "_^"}
+_OPERANDS = {"mfrac": 2, "mover": 2, "mroot": 2} | {tag: len(signs) + 1 for tag, signs in _SCRIPTS.items()}
 
 
+@lru_cache(maxsize=20_000)
 def is_safe(tex: str) -> bool:
     """Whether it is well-formed mathematics that can neither leave its formula nor do anything but typeset."""
     if not re.fullmatch(r"[A-Za-z0-9 !&'()*+,./:;<=>?\[\\\]^_{|}-]+", tex) or "^^" in tex or len(tex) > _LONGEST:
@@ -28,7 +31,7 @@ def is_safe(tex: str) -> bool:
     if not {*re.findall(r"\\[A-Za-z]+|\\.?", tex)} <= _ALLOWED or not _is_nested(tex):
         return False
     try:
-        return all("\\" not in (node.text or "") for node in _tree(tex).iter())
+        return all(map(_is_whole, _tree(tex).iter()))
     except Exception:  # the converter's errors share no base
         return False
 
@@ -67,16 +70,21 @@ def pieces(tex: str, room: float) -> list[str]:
             and _is_long(inside, room)
         ):
             first, *rest = pieces(inside, room)
-            found[-1] += token.replace(r"\left", r"\biggl") + f" {first}"
+            found[-1] += token.replace(r"\left\lvert", r"\left|").replace(r"\left", r"\biggl") + f" {first}"
             found += rest
-            found[-1] += " " + stream[end][0].replace(r"\right", r"\biggr")
+            found[-1] += " " + stream[end][0].replace(r"\right\rvert", r"\right|").replace(r"\right", r"\biggr")
             k = end
         elif not depth and token in _BREAKS and found[-1].strip() not in ("", *_BREAKS):
             found.append(token)
         else:
             found[-1] += token
         k += 1
-    return [piece.strip() for piece in found]
+    found = [piece.strip() for piece in found]
+    return found if all(map(is_safe, found)) else [tex]
+
+
+def _is_whole(node: Element) -> bool:
+    return "\\" not in (node.text or "") and len(node) == _OPERANDS.get(node.tag, len(node))
 
 
 def _is_long(tex: str, room: float) -> bool:
@@ -104,16 +112,20 @@ def _tree(tex: str) -> Element:
         node.text = node.text and html.unescape(node.text)
         if node.tag == "mo" and re.fullmatch("[a-z]{2,}|∞", node.text or ""):
             node.tag, node.attrib = "mi", {}
+        if node.tag == "mi" and node.text in ("~", ";"):
+            node.tag, node.text = "mo", node.text.replace("~", "∼")
         if node.tag == "mi" and re.fullmatch("[Γ-Ω]", node.text or ""):
             node.set("mathvariant", "normal")
         if node.tag == "mo" and node.text in ("/", "|", "‖", "⟨", "⟩", "∂", "∇", "⌊", "⌋", "⌈", "⌉"):
             node.attrib = {"lspace": "0", "rspace": "0", "stretchy": "false"} | node.attrib
     for row in list(tree.iter("mrow")):
         for k in reversed(range(len(row))):
+            if k and row[k].text == "−" and row[k - 1].text in {*_SPACED, *"([,"}:
+                row[k].set("form", "prefix")
             if _is_operator_name(row[k]):
                 if k + 1 < len(row) and "".join(row[k + 1].itertext())[:1] not in "([":
                     row.insert(k + 1, Element("mspace", width="0.167em"))
-                if k and row[k - 1].tag != "mo":
+                if k and (row[k - 1].tag != "mo" or row[k - 1].text == ")"):
                     row.insert(k, Element("mspace", width="0.167em"))
     return tree
 
@@ -160,7 +172,7 @@ def _plain(node: Element) -> str:
                 parts[k] = f"({parts[k].strip()})"
         return re.sub(r"(^|[(\[=,] *) − ", r"\1−", "".join(parts))
     text = node.text or ""
-    return f" {text.replace('~', '∼')} " if text in _SPACED else ", " if text == "," else "; " if text == ";" else text
+    return f" {text} " if text in _SPACED else ", " if text == "," else "; " if text == ";" else text
 
 
 def _grouped(text: str, signs: str, letters: Element | None = None) -> str:

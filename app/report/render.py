@@ -86,9 +86,7 @@ def _environment(kind: str) -> jinja2.Environment:
             return Markup(style.prose(value) if isinstance(value, Prose) else style.inline(value))
         return Markup(f"{round(value, 3):g}" if isinstance(value, float) else style.text(str(value)))
 
-    delimiters = ("<%", "%>", "<<", ">>", "<#", "#>") if kind == "tex" else ()
     environment = jinja2.Environment(
-        *delimiters,
         loader=jinja2.PackageLoader("bigtheta.report"),
         autoescape=True,
         finalize=escaped,
@@ -97,6 +95,8 @@ def _environment(kind: str) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
+    if kind == "tex":
+        environment = environment.overlay("<%", "%>", "<<", ">>", "<#", "#>")
     environment.filters["display"] = lambda formula: Markup(style.display(formula))
     environment.filters["code"] = lambda text: Markup(style.code(text))
     environment.filters["entities"] = lambda text: Markup("".join(c if c.isalnum() else f"#{ord(c)};" for c in text))

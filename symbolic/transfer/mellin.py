@@ -209,8 +209,8 @@ def bias_asymptotics() -> Derivation:
             parts[1],
         ),
         Step(
-            "The second part is there for ρ > 1. Compare the powers of T: it is the larger exactly if β > 2α. Two slow "
-            "modes give only T^(1−ρ−s), which is below the first part.",
+            "The second part is there for ρ > 1. Its power of T less the first part's is positive if β > 2α. Two "
+            "slow modes give only T^(1−ρ−s), which is below the first part.",
             -named_s - (1 - RHO),
             (beta - 2 * alpha) / alpha,
             formal=True,
