@@ -20,7 +20,7 @@ from bigtheta.checks.evaluation.stable import ACCUMULATIONS, stable
 from bigtheta.checks.evaluation.values import Ball, Evaluation, as_argument, as_ball
 from bigtheta.checks.quantity import Quantity, is_random
 from bigtheta.checks.results import Evidence
-from bigtheta.numeric.summation.work import Exhausted, budget
+from bigtheta.numeric.summation.work import Exhausted, budget, remaining
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
 __all__ = ["Ball", "OverBudget", "accurate", "budget", "refinements", "refutation_strength", "sample", "strength"]
@@ -41,7 +41,7 @@ def refinements(expr: Expr, point: Point | None = None, *, bits: int = _LEAST_BI
     if height and not expr.has(Quantity):
         expr = stable(expr)
     if expr.has(*ACCUMULATIONS):
-        yield from _accumulated(expr, point, bits, bits + 2 * height + 100 if height else _MOST_BITS)
+        yield from _accumulated(expr, point, bits, height)
         return
     for digits in _DIGITS:
         value = _once(expr, Evaluation(digits, point, bits + min(digits, 100)))
@@ -52,16 +52,21 @@ def refinements(expr: Expr, point: Point | None = None, *, bits: int = _LEAST_BI
         radius = value.rad()
 
 
-def _accumulated(expr: Expr, point: Point, wanted: int, most: int) -> Iterator[Ball]:
+def _accumulated(expr: Expr, point: Point, wanted: int, height: int) -> Iterator[Ball]:
     """Sums and integrals are dear, so they are asked for few more bits than the last try showed to be missing."""
-    bits, accuracy = wanted + 6, 0
+    # At 2^K, only what cancels by a power of K can be recovered.
+    bits, accuracy, most = wanted + 6, 0, wanted + 2 * height + 30 if height else _MOST_BITS
     while True:
+        allowed = remaining()
         value = _once(expr, Evaluation(12 + bits // 3, point, bits))
         yield value
         before, accuracy = accuracy, value.rel_accuracy_bits()
         if value.is_exact() or bits >= most or 0 < accuracy <= before + 1 > 1:
             return
-        bits = min(most, bits + wanted + 8 - accuracy if 0 < accuracy < wanted else 2 * bits + 20)
+        more = min(most, bits + wanted + 8 - accuracy if 0 < accuracy < wanted else most if height else 2 * bits + 20)
+        if accuracy < _LEAST_BITS and (allowed - remaining()) * (more / bits) ** 1.5 > remaining():
+            raise OverBudget(f"{expr} cancels too much to be evaluated in the time allowed")
+        bits = more
 
 
 def _height(point: Point) -> int:

@@ -7,11 +7,13 @@ from typing import Any, Protocol, TypeAlias
 import sympy as sp
 from flint import arb, ctx
 
-from bigtheta.checks.evaluation.functions import COSTS, FUNCTIONS, NAN, Either, either, power
+from bigtheta.checks.evaluation.functions import COSTS, FUNCTIONS, either, power
+from bigtheta.checks.evaluation.nodes import Either
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS
-from bigtheta.numeric.summation.rays import Function, around
+from bigtheta.numeric.summation.rays import NAN, Function, around
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
+_ROUNDINGS = (sp.floor, sp.ceiling, sp.frac)
 FAST = 100
 """From this argument on, an envelope does not follow single oscillations."""
 
@@ -70,6 +72,8 @@ def _plan(expr: Expr, index: Expr, blurred: bool) -> Plan:
     parts = [_plan(argument, index, blurred) for argument in expr.args]
     if expr.func is Either:
         return lambda scope, bits: _either(parts[0](scope, bits), lambda: parts[1](scope, bits))
+    if expr.func in _ROUNDINGS:
+        return lambda scope, bits: _rounded(FUNCTIONS[expr.func], parts[0](scope, bits), scope.inner(expr, index))
     if expr.is_Pow and expr.exp.is_Rational:
         return lambda scope, bits: _raised(parts[0](scope, bits), expr.exp, scope.constant(expr.exp, bits))
     if not expr.is_Pow and expr.func not in FUNCTIONS:
@@ -143,7 +147,7 @@ def _either(first: Function, plan: Callable[[], Function]) -> Function:
 
     def value(x: arb) -> Any:
         found = first(x)
-        if found.rel_accuracy_bits() > 30 or found.rad() < _TINY:
+        if found.rel_accuracy_bits() > 30:
             return found
         if not second:
             second.append(plan())
@@ -152,7 +156,14 @@ def _either(first: Function, plan: Callable[[], Function]) -> Function:
     return value
 
 
-_TINY = arb((1, -(10**6)))
+def _rounded(rounding: Function, f: Function, exact: Function) -> Function:
+    """A ball around a whole number, such as n·(1/k), has no floor; the fraction has one."""
+
+    def value(x: arb) -> arb:
+        argument = f(x)
+        return exact(x) if 0 < argument.rad() < 1e-9 and argument.contains_integer() else rounding(argument)
+
+    return value
 
 
 def _called(function: Callable[..., Any], parts: list[Function]) -> Function:

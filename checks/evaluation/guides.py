@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import sympy as sp
 
-from bigtheta.checks.evaluation.functions import Expm1, Log1p
+from bigtheta.checks.evaluation.nodes import Expm1, Log1p
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS, GAMMAS, stable
 from bigtheta.symbolic.algebra.ratio import Expr
 
 _STEPS = (sp.floor, sp.ceiling, sp.frac, sp.factorial2, sp.subfactorial, sp.bernoulli, sp.fibonacci)
 _ANGULAR = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc)
 _ELEMENTARY = (sp.exp, sp.log, sp.sin, sp.cos, sp.sinh, sp.cosh, sp.tanh, sp.atan, Log1p, Expm1)
-_MOST_TERMS = 5
+_MOST_TERMS, _HIGHEST_POWER = 5, 8
 
 
 class Guides(NamedTuple):
@@ -28,7 +28,9 @@ class Guides(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def guides(expr: Expr, index: Expr) -> Guides:
-    knees, edges, angles, slopes, smooth = [], [], [], [], True
+    knees, edges, angles, slopes = (list[Expr]() for _ in range(4))
+    smooth = True
+    buried = _buried(expr, index)
     for node in moving(expr, index):
         slopes += _joint_slope(node, index) if node.is_Mul or node.func in GAMMAS else []
         if isinstance(node, ACCUMULATIONS):
@@ -37,7 +39,7 @@ def guides(expr: Expr, index: Expr) -> Guides:
             fixed, rest = node.as_independent(index, as_Add=True)
             terms = [term for term in (fixed, *sp.Add.make_args(rest)) if term != 0]
             knees += [a / b for a, b in combinations(terms[:_MOST_TERMS], 2)]
-            edges.append(node)
+            edges += [node] if node in buried else []
         elif node.is_Pow or node.func is sp.exp:
             base, by = node.as_base_exp()
             if base.is_number and not base.is_positive:
@@ -69,6 +71,17 @@ def moving(expr: Expr, index: Expr) -> list[Expr]:
         return []
     below = () if isinstance(expr, ACCUMULATIONS) else expr.args
     return [expr, *(node for argument in below for node in moving(argument, index))]
+
+
+def is_polynomial_node(expr: Expr) -> bool:
+    return bool(expr.is_Add or expr.is_Mul or (expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp <= _HIGHEST_POWER))
+
+
+def _buried(expr: Expr, index: Expr) -> set[Expr]:
+    """The nodes at whose zeros something may happen: not those in which expr is a polynomial or a sine."""
+    if is_polynomial_node(expr) or expr.func in (sp.sin, sp.cos):
+        return set().union(*(_buried(argument, index) for argument in expr.args))
+    return set(moving(expr, index))
 
 
 def is_elementary(expr: Expr, index: Expr) -> bool:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import sympy as sp
 
-from bigtheta.checks.evaluation.functions import PowerProduct, PowerSum
+from bigtheta.checks.evaluation.nodes import PowerProduct, PowerSum
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS, rebuilt
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 

@@ -7,8 +7,8 @@ import sympy as sp
 from flint import acb, arb
 
 from bigtheta.checks.evaluation.closures import FAST, Scope, compiled, cost
-from bigtheta.checks.evaluation.functions import Either
 from bigtheta.checks.evaluation.guides import derivative, guides, is_elementary
+from bigtheta.checks.evaluation.nodes import Either
 from bigtheta.checks.evaluation.shifts import shifted
 from bigtheta.checks.evaluation.stable import stable
 from bigtheta.checks.evaluation.waves import Waves, alternating, decomposed, oscillators, recombined
@@ -40,7 +40,8 @@ def seen_from(body: Expr, index: Expr, end: Expr, side: int, *, discrete: bool) 
     if body.func in (sp.re, sp.im):
         part = forms[1].args[0].as_real_imag()[body.func is sp.im]
         forms = forms if part.has(sp.re, sp.im, sp.arg, sp.atan2) else (part, part)
-    return View(*(alternating(form, y) if discrete else form for form in forms), y)
+    near, plain = (alternating(form, y) if discrete else form for form in forms)
+    return View(near, plain, y)
 
 
 def rays(view: View, length: arb | None, scope: Scope, *, discrete: bool) -> list[Ray]:
@@ -48,7 +49,8 @@ def rays(view: View, length: arb | None, scope: Scope, *, discrete: bool) -> lis
     plain, _, buried = oscillators(view.body, view.y)
     if not discrete or not plain or buried or (length is not None and length < 100):
         return [_ray(view, length, scope, discrete)]
-    y, twisted, slow, changed = view.y, [], {}, False
+    y, twisted, changed = view.y, [], False
+    slow: Waves = {}
     for phase, (a, b) in _waves(view.body, plain).items():
         frequency = derivative(phase, y) if is_elementary(phase, y) else y
         if not frequency.has(y) and abs(step := scope.constant(frequency, 1280)) > _SLOW:
@@ -74,7 +76,7 @@ def _ray(view: View, length: arb | None, scope: Scope, discrete: bool, twist: Tw
     envelope = compiled(form, y, scope, blurred=True) if plain or buried else None
     arguments = {stable(node.args[-1]) for node in buried}
     split = None
-    if plain and smooth and twist is None and all(is_elementary(node.args[-1], y) for node in plain):
+    if envelope and plain and smooth and twist is None and all(is_elementary(node.args[-1], y) for node in plain):
         split = _Split(body, y, scope, envelope, discrete)
     arguments |= set() if split else {stable(node.args[-1]) for node in inner}
     phases = [phase for phase in _waves(body, plain) if phase.has(y)] if split else []

@@ -8,7 +8,7 @@ from math import prod
 
 from flint import arb, ctx
 
-from bigtheta.numeric.summation.rays import ONE, ZERO, Function, around, exponent
+from bigtheta.numeric.summation.rays import NAN, ONE, TINY, ZERO, Function, around, exponent
 from bigtheta.numeric.summation.rules import correction
 from bigtheta.numeric.summation.work import dearness, spend
 
@@ -18,7 +18,7 @@ _LONGEST_HEAD = 2000
 def power_sum(p: arb, a: arb, count: arb) -> arb:
     """Σ j^-p."""
     if not a > 0:
-        return arb.nan()
+        return NAN
     heads, rest = _run(lambda j: j**-p, lambda x, n: _integral(p, x, n), a, count, float(abs(p)))
     return sum((j**-p for j in heads[0]), rest) - sum(j**-p for j in heads[1])
 
@@ -35,16 +35,21 @@ def power_product(c: arb, p: arb, a: arb, count: arb) -> arb:
 
     start = (8 * abs(c)) ** (1 / p)
     if not (p > 0 and a > 0 and (start < _LONGEST_HEAD or 2 * start < a)) or c.contains(0):
-        return arb.nan()
+        return NAN
     heads, rest = _run(lambda j: (c * j**-p).log1p(), integral, a, count, float(p) + float(start.min(_LONGEST_HEAD)))
     above, below = (prod((1 + c * j**-p for j in head), start=ONE) for head in heads)
     return rest.exp() * above / below
 
 
+def expm1(x: arb) -> arb:
+    """FLINT's has only 28 bits at astronomically small arguments."""
+    return x * (1 + around(x)) if abs(x) < TINY else x.expm1()
+
+
 def _integral(p: arb, x: arb, length: arb) -> arb:
     """∫ j^-p from x to x + length."""
     span = (length / x).log1p()
-    return x ** (1 - p) * (span if p == 1 else ((1 - p) * span).expm1() / (1 - p))
+    return x ** (1 - p) * (span if p == 1 else expm1((1 - p) * span) / (1 - p))
 
 
 def _run(

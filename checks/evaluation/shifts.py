@@ -2,8 +2,8 @@
 
 import sympy as sp
 
-from bigtheta.checks.evaluation.functions import Expm1, Log1p
 from bigtheta.checks.evaluation.guides import moving
+from bigtheta.checks.evaluation.nodes import Expm1, Log1p
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS, rebuilt
 from bigtheta.symbolic.algebra.ratio import Expr
 

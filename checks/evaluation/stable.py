@@ -1,15 +1,16 @@
 """Equal forms of an expression that neither cancel nor overflow."""
 
+from collections.abc import Callable
 from functools import lru_cache
 from itertools import permutations
 
 import sympy as sp
 
-from bigtheta.checks.evaluation.functions import Agm, Either, Exp, Expm1, Log1p, LogGamma, LogRising, ZetaPastOne
+from bigtheta.checks.evaluation.nodes import Agm, Either, Exp, Expm1, Log1p, LogGamma, LogRising, ZetaPastOne
 from bigtheta.symbolic.algebra.ratio import Expr
 
 ACCUMULATIONS = (sp.Sum, sp.Product, sp.Integral)
-GAMMAS = {
+GAMMAS: dict[Expr, Callable[..., list[tuple[Expr, int]]]] = {
     sp.gamma: lambda x: [(x, 1)],
     sp.factorial: lambda n: [(n + 1, 1)],
     sp.binomial: lambda n, k: [(n + 1, 1), (n - k + 1, -1), (k + 1, -1)],

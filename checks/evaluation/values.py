@@ -14,14 +14,15 @@ import sympy as sp
 
 from bigtheta.checks.domain import Point
 from bigtheta.checks.evaluation.accumulations import accumulated, tabulated
-from bigtheta.checks.evaluation.functions import CONSTANTS, EXACT, FUNCTIONS, LargeOrder, applied, exactly, power
+from bigtheta.checks.evaluation.functions import CONSTANTS, EXACT, FUNCTIONS, applied, exactly, power
 from bigtheta.checks.evaluation.representations import REPRESENTED, represented
+from bigtheta.checks.evaluation.special import LargeOrder
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS, stable
 from bigtheta.checks.quantity import Binding, Quantity
 from bigtheta.numeric.brackets import balls
 from bigtheta.numeric.inputs import real
-from bigtheta.numeric.summation.rays import Function, exponent
-from bigtheta.numeric.summation.work import spend
+from bigtheta.numeric.summation.rays import TINY, Function, exponent
+from bigtheta.numeric.summation.work import Unreachable, spend
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
 Ball: TypeAlias = Any
@@ -61,7 +62,7 @@ class Evaluation:
             return _number(self.finer[bits].value(expr))
 
     def inner(self, expr: Expr, index: Expr) -> Function:
-        """A sum or an integral inside another, as a function of the outer index."""
+        """A part of a summand as a function of its index, by a whole pass for each value."""
 
         def function(x: Ball) -> Any:
             spend(100)
@@ -71,12 +72,14 @@ class Evaluation:
             indices = {**self.indices, index: Fraction(int(x.unique_fmpz())) if whole else x}
             return Evaluation(self.digits, self.point, self.bits + 12, indices).precise(expr, _number)
 
-        return tabulated(expr, index, self) or function
+        return (isinstance(expr, ACCUMULATIONS) and tabulated(expr, index, self)) or function
 
     def scale(self, expr: Expr, index: Expr) -> int:
         """A bound on |log₂| of the parts of a summand that are free of its index."""
-        sizes = (self.constant(node, 640) for node in _fixed(expr, index))
-        return max((abs(exponent(abs(size))) for size in sizes if size.is_finite()), default=0)
+        sizes = [abs(self.constant(node, 640)) for node in _fixed(expr, index)]
+        if any(size.contains(0) and 0 < size.rad() < TINY for size in sizes):
+            raise Unreachable("a constant in it underflows")
+        return max((abs(exponent(size)) for size in sizes if size.is_finite()), default=0)
 
     def _compute(self, expr: Expr) -> Any:
         if expr.is_Rational:

@@ -7,17 +7,28 @@ from typing import NamedTuple, TypeAlias
 
 import sympy as sp
 
-from bigtheta.checks.evaluation.functions import InPhase, Quadrature
-from bigtheta.checks.evaluation.guides import moving
+from bigtheta.checks.evaluation.guides import is_polynomial_node, moving
+from bigtheta.checks.evaluation.nodes import InPhase, Quadrature
 from bigtheta.symbolic.algebra.ratio import Expr
 
 Waves: TypeAlias = dict[Expr, tuple[Expr, Expr]]
 """For each phase, the amplitudes of its cosine and its sine."""
 
 _PERIODIC = (sp.sin, sp.cos, sp.sinc, sp.besselj, sp.bessely)
-_OTHERS = (sp.tan, sp.cot, sp.sec, sp.csc, sp.Si, sp.Ci, sp.fresnels, sp.fresnelc, sp.airyai, sp.airybi)
-_OTHERS += (sp.airyaiprime, sp.airybiprime)
-_HIGHEST_POWER = 8
+_OTHERS = (
+    sp.tan,
+    sp.cot,
+    sp.sec,
+    sp.csc,
+    sp.Si,
+    sp.Ci,
+    sp.fresnels,
+    sp.fresnelc,
+    sp.airyai,
+    sp.airybi,
+    sp.airyaiprime,
+    sp.airybiprime,
+)
 
 
 class Oscillators(NamedTuple):
@@ -30,7 +41,7 @@ class Oscillators(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def oscillators(expr: Expr, index: Expr) -> Oscillators:
-    if expr.is_Add or expr.is_Mul or _is_low_power(expr):
+    if is_polynomial_node(expr):
         kinds = zip(*(oscillators(argument, index) for argument in expr.args), strict=True)
         return Oscillators(*(frozenset[Expr]().union(*kind) for kind in kinds))
     found = frozenset(node for node in moving(expr, index) if node.func in (*_PERIODIC, *_OTHERS))
@@ -42,7 +53,7 @@ def oscillators(expr: Expr, index: Expr) -> Oscillators:
 
 def alternating(expr: Expr, index: Expr) -> Expr:
     """For a whole index: with cos(π·index) for (−1)^index, wherever it is not buried in another function."""
-    if expr.is_Add or expr.is_Mul or _is_low_power(expr):
+    if is_polynomial_node(expr):
         return expr.func(*(alternating(argument, index) for argument in expr.args))
     if not (expr.is_Pow and expr.exp.has(index) and not expr.base.has(index) and expr.base.is_negative):
         return expr
@@ -55,11 +66,11 @@ def alternating(expr: Expr, index: Expr) -> Expr:
 
 def decomposed(expr: Expr, chosen: Collection[Expr]) -> Waves:
     """The chosen oscillators taken out; all others stay in the amplitudes."""
-    if not (expr in chosen or ((expr.is_Add or expr.is_Mul or _is_low_power(expr)) and expr.has(*chosen))):
+    if not (expr in chosen or (is_polynomial_node(expr) and expr.has(*chosen))):
         return {sp.S.Zero: (expr, sp.S.Zero)}
     if expr.is_Add:
         return _collected([item for term in expr.args for item in decomposed(term, chosen).items()])
-    if expr.is_Mul or _is_low_power(expr):
+    if is_polynomial_node(expr):
         factors = expr.args if expr.is_Mul else [expr.base] * int(expr.exp)
         return reduce(_multiplied, (decomposed(factor, chosen) for factor in factors))
     x = expr.args[-1]
@@ -71,10 +82,6 @@ def decomposed(expr: Expr, chosen: Collection[Expr]) -> Waves:
 
 def recombined(waves: Waves) -> Expr:
     return sp.Add(*(a * sp.cos(phase) + b * sp.sin(phase) for phase, (a, b) in waves.items()))
-
-
-def _is_low_power(expr: Expr) -> bool:
-    return bool(expr.is_Pow and expr.exp.is_Integer and 0 < expr.exp <= _HIGHEST_POWER)
 
 
 def _multiplied(left: Waves, right: Waves) -> Waves:

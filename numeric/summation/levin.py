@@ -38,11 +38,11 @@ def levin(amplitudes: list[acb], frequencies: list[arb], tolerance: arb) -> Ends
     gain = exponent(min(w.abs_lower() for w in frequencies) / (4 * n * n)) - 1
     if gain > 4:
         for _ in range(ctx.prec // gain + 1):
-            spend(n * n / 4 * dearness(ctx.prec))
+            spend(n * n / 12 * dearness(ctx.prec))
             derivatives = (slopes * acb_mat(n, 1, p)).entries()
             p = [(a - d) / w for a, d, w in zip(amplitudes, derivatives, turns, strict=True)]
     else:
-        spend(n**3 / 12 * dearness(ctx.prec))
+        spend(n**3 / 36 * dearness(ctx.prec))
         system = acb_mat(slopes)
         for i, w in enumerate(turns):
             system[i, i] += w

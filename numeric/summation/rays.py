@@ -12,7 +12,7 @@ from flint import arb, ctx
 from bigtheta.numeric.summation.work import dearness, spend
 
 Function: TypeAlias = Callable[[arb], arb]
-ZERO, ONE = arb(0), arb(1)
+ZERO, ONE, NAN, TINY = arb(0), arb(1), arb.nan(), arb((1, -(10**6)))
 GUARD, MOST_BITS = 40, 4000
 
 

@@ -5,7 +5,7 @@ from math import comb
 
 from flint import arb, arb_mat, ctx, fmpq
 
-from bigtheta.numeric.summation.rays import around
+from bigtheta.numeric.summation.rays import ZERO, around
 
 
 def first_degree(bits: int) -> int:
@@ -21,7 +21,7 @@ def clenshaw_curtis(values: list[arb]) -> tuple[arb, arb, arb]:
     """From the values at the nodes: the integral over [0, 1], its estimated error, and the largest value."""
     rows = _chebyshev(len(values) - 1, _rounded_precision())[1]
     integral, *last = (rows * arb_mat(len(values), 1, values)).entries()
-    return integral, (2 * sum(map(abs, last))).abs_upper(), max(value.abs_upper() for value in values)
+    return integral, (2 * sum(map(abs, last), ZERO)).abs_upper(), max(value.abs_upper() for value in values)
 
 
 def correction(window: list[arb]) -> arb:

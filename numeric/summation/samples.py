@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
+from functools import reduce
 from itertools import pairwise
 from operator import attrgetter
 
@@ -107,9 +108,12 @@ class Samples:
         return 2**20 * (1 / sample.x if self.ray.twist else arb(abs(exponent(sample.x)) + 1) ** 2)
 
     def term(self, sample: Sample) -> arb:
-        """A bound on |f| there. Where f oscillates, its height says less."""
-        own = Sampler(self.ray, self.ray.value, 0).once(sample.x, 64 + size(sample.x)) if self.ray.waves else ZERO
-        return (sample.height / sample.x).max(own.abs_upper())
+        """A bound on |f| there and, in a sum, a few steps before: f may be 0 by chance, or its height that of waves."""
+        x, sampler = sample.x, Sampler(self.ray, self.ray.value, 0)
+        with ctx.workprec(DEPTH + size(x)):
+            places = [x, *(y for y in (x - 1, x - 3) if self.ray.discrete and y.is_exact() and y >= 1)]
+        values = (sampler(y, size(y), self.goal.tolerance / 256).abs_upper() for y in places)
+        return reduce(arb.max, values, sample.height / x)
 
     def highest(self, low: arb, high: arb) -> arb:
         """The greatest height between two points."""
@@ -125,12 +129,24 @@ class Samples:
         falls = inner.known and outer.height * after * 256 <= inner.height * before
         if falls or (self.is_negligible(outer) and not (outer.known and inner.known)):
             return around(outer.height * after * far.bit_length())
-        before, after = (1, 1) if self.ray.waves else (before, after)
-        if outer.least * after * 1.01 > inner.height * before > 0 and self.ray.decisive:
-            endless = far.bit_length() >= self.reach or outer.least * after > inner.height * before * 2**64
-            if endless and self.ray.scale < _FARTHEST // 2:
-                raise Diverges("its terms do not fall fast enough" if self.ray.discrete else "it has no limit")
+        soars = outer.least * after > inner.height * before * 2**64 and (
+            not self.ray.waves or outer.least > inner.height
+        )
+        endless = soars or (far.bit_length() >= self.reach and self._keeps_up(inner.x, outer.x))
+        if endless and self.ray.decisive and self.ray.scale < _FARTHEST // 2:
+            raise Diverges("its terms do not fall fast enough" if self.ray.discrete else "it has no limit")
         raise Unreachable("it converges too slowly, if at all")
+
+    def _keeps_up(self, inner: arb, outer: arb) -> bool:
+        """Whether that mass does not fall, not even by a power as small as the constants."""
+        bits = 2 * min(self.ray.scale, _FARTHEST) + 40
+
+        def mass(x: arb) -> arb:
+            value = abs(self.sampler.once(x, bits + 64 + size(x)))
+            return value if self.ray.twist else value * x if self.ray.waves else value * x * abs(x.log())
+
+        with ctx.workprec(bits + 64):
+            return bool(mass(outer) > mass(inner) * (1 - arb((1, -bits))))
 
     def between(self, a: arb, b: arb) -> arb | None:
         """A simple point that halves a search; None if there is no whole number between two of a sum."""

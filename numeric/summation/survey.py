@@ -66,9 +66,15 @@ def _sharpen(samples: Samples, side: int) -> None:
                 break
     if not unbounded or settled(samples.all[end]):
         return
+    far = samples.all[end].x
+    rising = any(
+        side * Sampler(samples.ray, slope, 0).once(far, 64 + size(far)) * far > 2**20 for slope in samples.ray.slopes
+    )
     while len(samples.all) > 3 and not settled(samples.all[end]):
         if samples.all.pop(end).width is not None:
             raise Unreachable("it cannot be evaluated at a point where it changes its course")
+    if rising and samples.is_negligible(samples.all[end]):
+        raise Unreachable("it grows again where it overflows")
     last = samples.all[end].x
     for power in (4, 8, 32, 256):
         if settled(sample := samples.measure(Sample(last.mid() * arb((1, side * power))))) and sample.x.is_exact():
@@ -136,8 +142,8 @@ def _enclosed(samples: Samples, a: arb, b: arb, last: bool) -> bool:
     bits = goal.bits + GUARD + max(size(a), size(b)) + samples.sampler.extra
     with ctx.workprec(bits):
         bound, width = sampler.once(a.union(b), bits).abs_upper(), b - a
-    if bound.is_finite() and not (samples.ray.waves or samples.ray.twist):
-        goal.saw(sampler.once(a, bits).abs_lower() * width)
+    if bound.is_finite() and not samples.ray.twist:
+        goal.saw(samples.sampler.once(a, bits).abs_lower() * width)
     if not (last or bound * width <= goal.tolerance):
         return False
     samples.gaps.append((a, b, bound))
@@ -200,7 +206,7 @@ def _peak(samples: Samples, a: Sample, top: Sample, b: Sample) -> None:
     stale = 0
     while (level := top.is_level_with(a) + top.is_level_with(b)) < 2:
         # What looks like a peak may be a step, or the noise of bounds on a negligible function.
-        if stale > 12 and not top.known and samples.is_negligible(top):
+        if stale > 12 and top.least.is_zero() and samples.is_negligible(top):
             return
         if stale > 40 and level:
             break

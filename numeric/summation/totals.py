@@ -61,7 +61,8 @@ def _parts(samples: Samples, terms: Terms, rough: list[arb]) -> tuple[arb, list[
             holes.append((low, high))
     if ray.length is not None and not ray.length.is_exact():
         value += around(2 * samples.term(last) * ray.length.rad())
-    panels, start = [], samples.all[0].x
+    panels: list[Panel] = []
+    start = samples.all[0].x
     for low, high in [*sorted(holes), (last.x, last.x)] if ray.twist is None else ():
         if start < low:
             panels += laid_out(samples, _marks(samples, start, low))
@@ -87,7 +88,7 @@ def _marks(samples: Samples, low: arb, high: arb) -> list[tuple[arb, arb | None]
         if not near:
             kept.append((x, own))
         for i in near:
-            kept[i] = kept[i][0], min(own, kept[i][1])
+            kept[i] = kept[i][0], own.min(kept[i][1])
     return sorted(kept, key=lambda mark: mark[0])
 
 

@@ -1,5 +1,6 @@
 """A count of the work done, and the ways in which a sum or an integral is refused."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -35,6 +36,10 @@ def spend(units: float) -> None:
         account[0] -= units
         if account[0] < 0:
             raise Exhausted
+
+
+def remaining() -> float:
+    return min((account[0] for account in _accounts.get()), default=math.inf)
 
 
 def dearness(bits: int) -> float:
