@@ -1,14 +1,7 @@
-"""Scheme 1 run as it is written, on random features and noisy labels, for a whole grid of strengths at once.
-
-Task t sets w_t = argmin ‖X w − y‖² + λd ‖w − w_{t−1}‖². With XXᵀ = U diag(s) Uᵀ that is
-
-    w_t = w_{t−1} + Xᵀ U diag(1/(s + λd)) Uᵀ (y − X w_{t−1}),
-
-so one eigendecomposition of an n × n matrix serves every λ.
-"""
+"""Scheme 1 on random features and noisy labels, for a whole grid of strengths at once."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
@@ -17,7 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from bigtheta.numeric.continual.arguments import LARGEST, Floats, initial_iterate, shaped, strength
+from bigtheta.numeric.continual.tasks import Streams, Tasks, labels
+from bigtheta.numeric.continual.tridiagonal import SMALL
 from bigtheta.numeric.inputs import Number, real, show, whole
+from bigtheta.numeric.wishart.batches import stream
 
 Grid: TypeAlias = Sequence[Number] | Floats | Number
 """One strength or several, each from 0 to ∞."""
@@ -32,11 +28,8 @@ FEATURES: dict[str, Callable[[np.random.Generator, tuple[int, ...]], Floats]] = 
 MAX_ENTRIES = 2 * 10**8
 """The most numbers in a result, or in an array of one task: 1.6 GB."""
 
-CHUNK_ENTRIES = 2**13
-"""Runs are taken in chunks whose features have about this many entries a task, so that they stay in the cache."""
-
-MAX_CONDITION = 1e6
-"""XXᵀ has the square of the condition number of X. Past this, the singular values of X are used instead."""
+BATCH_ENTRIES = 2**15
+"""Tasks are drawn in batches with about this many features: from several runs, or else from one run in advance."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +61,7 @@ def simulate_scheme(
     call with the same seed refines a grid on the same data.
     """
     n, runs = whole("n", n, at_least=1, at_most=MAX_ENTRIES), whole("runs", runs, at_least=1, at_most=MAX_ENTRIES)
-    rng = np.random.default_rng(whole("seed", seed, at_least=0, at_most=2**128))
+    seed = whole("seed", seed, at_least=0, at_most=2**128)
     feature_scale, noise_scale = _deviation("vx", real("vx", vx, above=0)), _deviation("vz", real("vz", vz, at_least=0))
     if features not in FEATURES:
         raise ValueError(f"features = {show(features)}: must be one of {', '.join(FEATURES)}")
@@ -79,26 +72,23 @@ def simulate_scheme(
     for name, size in (("runs × lams × (T + d)", runs * len(grid) * (T + d)), ("n × (d + lams)", n * (d + len(grid)))):
         whole(name, size, at_least=1, at_most=MAX_ENTRIES)
 
-    def draw(rng: np.random.Generator, teacher: Floats) -> tuple[Floats, Floats]:
-        X = feature_scale * FEATURES[features](rng, (len(teacher), n, d))
-        return X, np.vecdot(X, teacher[:, None]) + noise_scale * rng.standard_normal((len(teacher), n))
+    def draw(streams: Streams, teachers: Floats) -> Tasks:
+        if features == "gaussian" and min(n, d) > max(SMALL, d / 10):  # else the plain draw is quicker
+            return Tasks.gaussian(streams, teachers, n, feature_scale, noise_scale)
+        X = feature_scale * FEATURES[features](streams.features, (len(teachers), n, d))
+        return Tasks.rotated(X, labels(X, teachers, noise_scale, streams))
 
-    teachers = np.broadcast_to(teachers, (runs, T, d))
-    result = SchemeRuns(grid, losses=np.empty((runs, len(grid), T)), iterates=np.full((runs, len(grid), d), start))
-    size = max(1, CHUNK_ENTRIES // (n * max(n, d)))
+    teachers = np.broadcast_to(teachers, (runs, T, d)).swapaxes(0, 1)
+    result = SchemeRuns(grid, losses=np.empty((runs, len(grid), T)), iterates=np.empty((runs, len(grid), d)))
+    size = max(1, BATCH_ENTRIES // (n * d))
     for first in range(0, runs, size):
-        chunk, (stream,) = slice(first, first + size), rng.spawn(1)
-        w = result.iterates[chunk]
-        # G_t = ‖w_t − w̄_t‖² + (1/t) Σ ‖w_i* − w̄_t‖², and Welford's recursion keeps w̄_t and the sum.
-        average, scatter = np.zeros((len(w), d)), np.zeros(len(w))
-        for t, teacher in enumerate(teachers[chunk].swapaxes(0, 1), start=1):
-            step = _step(*draw(stream, teacher), w, grid)
-            w += step
-            surprise = teacher - average
-            average += surprise / t
-            scatter += np.vecdot(surprise, surprise) * ((t - 1) / t)
-            miss = np.subtract(w, average[:, None], out=step)
-            result.losses[chunk, :, t - 1] = np.vecdot(miss, miss) + scatter[:, None] / t
+        chunk, count = slice(first, first + size), min(size, runs - first)
+        streams = Streams(*(stream(seed, 3 * first + k) for k in range(3)))
+        blocks = (teachers[t : t + size // count, chunk].reshape(-1, d) for t in range(0, T, size // count))
+        tasks = (task for block in blocks for task in draw(streams, block).split(count))
+        w = np.full((count, d, len(grid)), start[:, None])
+        _learn(w, tasks, teachers[:, chunk], grid, result.losses[chunk])
+        result.iterates[chunk] = w.mT
     return result
 
 
@@ -110,39 +100,33 @@ def task_update(X: ArrayLike, y: ArrayLike, w: ArrayLike, lams: Grid) -> Floats:
     """
     X, grid = shaped("X", X, ("n", "d")), _grid(lams)
     n, d = X.shape
-    y, w = shaped("y", y, (n,)), np.broadcast_to(shaped("w", w, (d,), (len(grid), d)), (len(grid), d))
-    updated: Floats = w + _step(X[None], y[None], w[None], grid)[0]
+    if 0 < (size := np.abs(X).max()) < 1e-50:
+        raise ValueError(f"the largest entry of X has size {size:g}: must be 0 or at least 1e-50")
+    y, w = shaped("y", y, (n,)), shaped("w", w, (d,), (len(grid), d))
+    columns = np.broadcast_to(w, (1, len(grid), d)).mT.copy()
+    Tasks.rotated(X[None], y[None]).teach(columns, grid, np.empty((2, *columns.shape)))
+    updated: Floats = columns[0].T
     return updated
 
 
-def _step(X: Floats, y: Floats, w: Floats, lams: Floats) -> Floats:
-    """w_t − w_{t−1} at [run, λ, :]."""
-    s, U = _modes(X)
-    Z = U.mT @ X
-    weights = y[:, None] @ U - w @ Z.mT
-    weights /= s[:, None] + X.shape[-1] * lams[:, None]
-    step: Floats = weights @ Z
-    return step
+def _learn(w: Floats, tasks: Iterable[Tasks], teachers: Floats, lams: Floats, losses: Floats) -> None:
+    """Move `w`, at [run, :, λ], through the tasks, and fill in `losses`.
 
-
-def _modes(X: Floats) -> tuple[Floats, Floats]:
-    """The min(n, d) largest eigenvalues of each XXᵀ, and their eigenvectors.
-
-    Xᵀ annihilates a null vector, so nothing is learned along it, even at λ = 0. Its eigenvalue is reported as ∞.
+    G_t = ‖w_t − w̄_t‖² + (1/t) Σ ‖w_i* − w̄_t‖², and Welford's recursion keeps w̄_t and the sum.
     """
-    runs, n, d = X.shape
-    if n <= d:
-        s, U = np.linalg.eigh(X @ X.mT)
-        doubtful = s[:, 0] * MAX_CONDITION <= s[:, -1]
-    else:
-        s, U, doubtful = np.empty((runs, d)), np.empty((runs, n, d)), np.full(runs, True)
-    if doubtful.any():
-        U[doubtful], sigma, _ = np.linalg.svd(X[doubtful], full_matrices=False)
-        s[doubtful] = np.where(sigma > 4 * max(n, d) * np.finfo(float).eps * sigma[:, :1], sigma**2, np.inf)
-    return s, U
+    average, scatter, scratch = np.zeros(w.shape[:2]), np.zeros(len(w)), np.empty((2, *w.shape))
+    for t, (task, teacher) in enumerate(zip(tasks, teachers, strict=True), start=1):
+        task.teach(w, lams, scratch)
+        surprise = teacher - average
+        average += surprise / t
+        scatter += np.vecdot(surprise, surprise) * ((t - 1) / t)
+        miss = np.subtract(w, average[..., None], out=scratch[0])
+        losses[..., t - 1] = np.einsum("rdl,rdl->rl", miss, miss) + scatter[:, None] / t
 
 
 def _grid(lams: Grid) -> Floats:
+    if isinstance(lams, np.ndarray) and lams.dtype == float and lams.size and 0 <= lams.min() <= lams.max() <= LARGEST:
+        return lams.flatten()  # reading each one exactly takes longer than a task
     exact = [strength(lam) for lam in np.ravel(np.array(lams, dtype=object))]
     if not exact:
         raise ValueError("lams is empty: must hold at least one strength")
