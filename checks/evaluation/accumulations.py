@@ -11,6 +11,7 @@ import sympy as sp
 from flint import arb, ctx
 
 from bigtheta.checks.evaluation.closures import Scope, compiled
+from bigtheta.checks.evaluation.functions import is_complex
 from bigtheta.checks.evaluation.guides import moving
 from bigtheta.checks.evaluation.nesting import closed, outermost, unnested
 from bigtheta.checks.evaluation.rays import rays, seen_from
@@ -39,7 +40,7 @@ def accumulated(expr: Expr, values: Values) -> Any:
     try:
         if isinstance(expr, sp.Product):
             return _product(expr, values)
-        if body.has(sp.I) and not _is_real(body):
+        if is_complex(body):
             parts = (expr.func(part(body, evaluate=False), (index, low, high)) for part in (sp.re, sp.im))
             return values.ball(next(parts)) + values.ball(next(parts)) * values.value(sp.I)
         return (_sum if isinstance(expr, sp.Sum) else _integral)(body, index, low, high, values)
@@ -47,10 +48,6 @@ def accumulated(expr: Expr, values: Values) -> Any:
         raise Unsupported(f"{expr} could not be evaluated: {error}") from None
     except Diverges as error:
         raise Divergent(f"{expr} diverges: {error}") from None
-
-
-def _is_real(expr: Expr) -> bool:
-    return expr.func in (sp.re, sp.im, sp.Abs) or (expr is not sp.I and all(map(_is_real, expr.args)))
 
 
 def _sum(body: Expr, index: Expr, low: Expr, high: Expr, values: Values, more: int = 0) -> arb:

@@ -7,11 +7,11 @@ from typing import Any, Protocol, TypeAlias
 import sympy as sp
 from flint import arb, ctx
 
-from bigtheta.checks.evaluation.functions import COSTS, FUNCTIONS, either, power
+from bigtheta.checks.evaluation.functions import COSTS, either, on_balls, power
 from bigtheta.checks.evaluation.nodes import Either
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS
 from bigtheta.numeric.summation.rays import NAN, Function, around
-from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.algebra.ratio import Expr
 
 _ROUNDINGS = (sp.floor, sp.ceiling, sp.frac)
 FAST = 100
@@ -73,12 +73,10 @@ def _plan(expr: Expr, index: Expr, blurred: bool) -> Plan:
     if expr.func is Either:
         return lambda scope, bits: _either(parts[0](scope, bits), lambda: parts[1](scope, bits))
     if expr.func in _ROUNDINGS:
-        return lambda scope, bits: _rounded(FUNCTIONS[expr.func], parts[0](scope, bits), scope.inner(expr, index))
+        return lambda scope, bits: _rounded(on_balls(expr), parts[0](scope, bits), scope.inner(expr, index))
     if expr.is_Pow and expr.exp.is_Rational:
         return lambda scope, bits: _raised(parts[0](scope, bits), expr.exp, scope.constant(expr.exp, bits))
-    if not expr.is_Pow and expr.func not in FUNCTIONS:
-        raise Unsupported(f"cannot evaluate {expr.func} inside a sum or an integral")
-    function = power if expr.is_Pow else FUNCTIONS[expr.func]
+    function = power if expr.is_Pow else on_balls(expr)
     if blurred and expr.func in _WAVY:
         function = _blurred(function, _WAVY[expr.func])
     return lambda scope, bits: _called(function, [part(scope, bits) for part in parts])

@@ -14,7 +14,7 @@ from bigtheta.numeric.summation.rays import NAN, around, exponent
 
 
 def _is_large(x: arb) -> bool:
-    return bool(x > 1e9) and x.is_finite() and 3 * exponent(x) > ctx.prec
+    return isinstance(x, arb) and bool(x > 1e9) and x.is_finite() and 3 * exponent(x) > ctx.prec
 
 
 def _log_gamma(x: arb) -> arb:
@@ -32,7 +32,7 @@ def _log_rising(x: arb, a: arb) -> arb:
 
 
 def gamma(x: Any) -> Any:
-    return _log_gamma(x).exp() if isinstance(x, arb) and _is_large(x) else x.gamma()
+    return _log_gamma(x).exp() if _is_large(x) else x.gamma()
 
 
 def _rising(x: arb, n: arb) -> arb:
@@ -80,7 +80,7 @@ COUNTING: dict[Any, Callable[..., Any]] = {
     LogGamma: _log_gamma,
     LogRising: _log_rising,
     sp.gamma: gamma,
-    sp.loggamma: lambda x: _log_gamma(x) if isinstance(x, arb) else x.lgamma(),
+    sp.loggamma: _log_gamma,
     sp.factorial: lambda n: gamma(n + 1),
     sp.factorial2: _double_factorial,
     sp.binomial: _binomial,

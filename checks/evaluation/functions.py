@@ -10,11 +10,12 @@ import sympy as sp
 from flint import acb, arb
 
 from bigtheta.checks.evaluation.counting import COUNTING
-from bigtheta.checks.evaluation.nodes import Agm, Either, Exp, Expm1, Log1p, PowerProduct, PowerSum
+from bigtheta.checks.evaluation.nodes import Agm, Either, Exp, Expm1, Log1p, LogGamma, LogRising, PowerProduct, PowerSum
 from bigtheta.checks.evaluation.runs import expm1
 from bigtheta.checks.evaluation.special import SPECIAL
 from bigtheta.numeric.summation.rays import NAN, TINY, around
 from bigtheta.numeric.summation.work import spend
+from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
 CONSTANTS: dict[Any, Callable[[], Any]] = {
     sp.pi: arb.pi,
@@ -83,12 +84,40 @@ EXACT: dict[Any, Callable[..., Any]] = {
 """Those that take fractions to fractions."""
 
 
-def applied(function: Any, *arguments: Any) -> Any:
+_COMPLEX = {sp.exp, sp.log, sp.sin, sp.cos, sp.tan, sp.sinh, sp.cosh, sp.tanh, sp.atan, sp.Abs, sp.re, sp.im}
+_COMPLEX |= {
+    Exp,
+    Expm1,
+    Log1p,
+    Either,
+    LogGamma,
+    LogRising,
+    sp.gamma,
+    sp.loggamma,
+    sp.factorial,
+    sp.erf,
+    sp.erfc,
+    sp.zeta,
+}
+
+
+def is_complex(expr: Expr) -> bool:
+    return expr.func not in (sp.re, sp.im, sp.Abs) and (expr is sp.I or any(map(is_complex, expr.args)))
+
+
+def on_balls(expr: Expr) -> Callable[..., Any]:
+    """The function at the head of expr."""
+    if expr.func not in FUNCTIONS or (expr.func not in _COMPLEX and is_complex(expr)):
+        raise Unsupported(f"cannot evaluate {expr.func} here")
+    return FUNCTIONS[expr.func]
+
+
+def applied(expr: Expr, *arguments: Any) -> Any:
     """One call outside a summand."""
-    spend(10 * COSTS[function])
-    if not all(argument.is_finite() for argument in arguments) and function is not Either:
+    spend(10 * COSTS[expr.func])
+    if not all(argument.is_finite() for argument in arguments) and expr.func is not Either:
         return NAN
-    return FUNCTIONS[function](*arguments)
+    return on_balls(expr)(*arguments)
 
 
 def exactly(function: Any, *arguments: Fraction) -> Fraction:

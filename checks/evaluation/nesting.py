@@ -4,9 +4,11 @@ from functools import lru_cache
 
 import sympy as sp
 
-from bigtheta.checks.evaluation.nodes import PowerProduct, PowerSum
+from bigtheta.checks.evaluation.nodes import LogRising, PowerProduct, PowerSum
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS, rebuilt
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+
+_HIGHEST_DEGREE = 8
 
 
 @lru_cache(maxsize=1024)
@@ -39,7 +41,7 @@ def unnested(expr: Expr, index: Expr) -> tuple[Expr, tuple[Expr, ...]]:
 
 @lru_cache(maxsize=1024)
 def closed(expr: Expr) -> Expr | None:
-    """Of a sum of powers or a geometric sum; of a product of linear factors, 1 + c·j^-p, or exponentials of those."""
+    """Of a sum of powers and logarithms, its exponential, or a product of linear factors and polynomials in j^-p."""
     body, j, low, high = outermost(expr)
     if isinstance(expr, sp.Integral) or low.is_infinite or body.has(*ACCUMULATIONS):
         return None
@@ -55,6 +57,8 @@ def _sum(body: Expr, j: Expr, low: Expr, high: Expr) -> Expr | None:
         return None if None in parts else factor * sp.Add(*parts)
     if rest == 1:
         return None if high.is_infinite else factor * (high - low + 1)
+    if isinstance(rest, sp.log) and (line := _linear(rest.args[0], j)) and not high.is_infinite:
+        return factor * ((high - low + 1) * sp.log(line[0]) + LogRising(low + line[1], high - low + 1))
     if (found := _power(body, j)) is None:
         return None
     c, shift, p = found
@@ -76,20 +80,29 @@ def _product(body: Expr, j: Expr, low: Expr, high: Expr) -> Expr | None:
         elif (line := _linear(base, j)) is not None:
             parts.append((line[0] ** count * sp.RisingFactorial(low + line[1], count, evaluate=False)) ** by)
         else:
-            parts.append(None if (found := _binomial(base, j, low, high)) is None else found**by)
+            parts.append(None if (found := _polynomial(base, j, low, high)) is None else found**by)
     return None if None in parts else sp.Mul(*parts)
 
 
-def _binomial(base: Expr, j: Expr, low: Expr, high: Expr) -> Expr | None:
-    """The product of d + c·(j + shift)^-p."""
+def _polynomial(base: Expr, j: Expr, low: Expr, high: Expr) -> Expr | None:
+    """The product of a polynomial in (j + shift)^-p."""
     fixed, rest = base.as_independent(j, as_Add=True)
-    if fixed == 0 or (found := _power(rest, j)) is None:
+    terms = [found for term in sp.Add.make_args(rest) if (found := _power(term, j))]
+    if fixed == 0 or len(terms) < len(sp.Add.make_args(rest)) or len({shift for _, shift, _ in terms}) > 1:
         return None
-    (c, shift, p), count = found, high - low + 1
-    if p == 1:
+    (c, shift, p), count = terms[0], high - low + 1
+    if len(terms) == 1 and p == 1:
         above, below = (sp.RisingFactorial(low + shift + s, count, evaluate=False) for s in (c / fixed, 0))
         return fixed**count * above / below
-    return fixed**count * PowerProduct(c / fixed, p, low + shift, count) if not p.is_negative else None
+    ratios = [own / p for *_, own in terms]
+    if p.is_negative or not all(ratio.is_Rational and ratio > 0 for ratio in ratios):
+        return None
+    unit = sp.gcd(ratios)
+    degrees = [(int(ratio / unit), term[0] / fixed) for ratio, term in zip(ratios, terms, strict=True)]
+    if (highest := max(degree for degree, _ in degrees)) > _HIGHEST_DEGREE:
+        return None
+    coefficients = (sum(c for degree, c in degrees if degree == m) for m in range(1, highest + 1))
+    return fixed**count * PowerProduct(p * unit, low + shift, count, *coefficients)
 
 
 def _power(expr: Expr, j: Expr) -> tuple[Expr, Expr, Expr] | None:

@@ -1,9 +1,10 @@
-"""Sums of powers, and products of 1 + c·j^-p, over j = a, a + 1, … with `count` terms, for any real count.
+"""Sums of powers, and products of polynomials in j^-p, over j = a, a + 1, … with `count` terms, for any real count.
 
 They are the inner sums and products of step-size analyses. Being smooth in their limits, they can be summed in turn.
 """
 
 from collections.abc import Callable
+from functools import reduce
 from math import prod
 
 from flint import arb, ctx
@@ -23,21 +24,30 @@ def power_sum(p: arb, a: arb, count: arb) -> arb:
     return sum((j**-p for j in heads[0]), rest) - sum(j**-p for j in heads[1])
 
 
-def power_product(c: arb, p: arb, a: arb, count: arb) -> arb:
-    """Π (1 + c·j^-p) with p > 0. The first factors may be negative or 0."""
+def power_product(p: arb, a: arb, count: arb, *c: arb) -> arb:
+    """Π (1 + c₁·j^-p + c₂·j^-2p + …) with p > 0. The first factors may be negative or 0."""
+    # In powers of j^-p, the series of the logarithm has coefficients below len(c)·growth^m.
+    growth = min(len(c), 2) * max(value.abs_upper().root(i).upper() for i, value in enumerate(c, 1))
+    start = (8 * growth) ** (1 / p)
+    if not (p > 0 and a > 0 and (start < _LONGEST_HEAD or 2 * start < a)):
+        return NAN
+
+    def excess(j: arb) -> arb:
+        z = j**-p
+        return reduce(lambda total, value: (total + value) * z, reversed(c), ZERO)
 
     def integral(x: arb, length: arb) -> arb:
-        """Of log(1 + c·x^-p), by its series."""
-        terms = min(ctx.prec, 3 * ctx.prec // (-4 * exponent(c * x**-p) - 1) + 2)
+        terms = 3 * ctx.prec // max(1, -4 * exponent(growth * x**-p)) + 2
         spend(5 * terms * dearness(ctx.prec))
-        parts = [-((-c) ** m) / m * _integral(m * p, x, length) for m in range(1, terms + 1)]
-        return sum(parts, around(parts[-1]))
+        series = [ZERO]
+        for m in range(1, terms + 1):
+            earlier = sum((m - i) * series[m - i] * value for i, value in enumerate(c[: m - 1], 1))
+            series.append((c[m - 1] if m <= len(c) else ZERO) - earlier / arb(m))
+        error = around(len(c) * growth**terms * _integral(terms * p, x, length))
+        return sum((series[m] * _integral(m * p, x, length) for m in range(1, terms + 1)), error)
 
-    start = (8 * abs(c)) ** (1 / p)
-    if not (p > 0 and a > 0 and (start < _LONGEST_HEAD or 2 * start < a)) or c.contains(0):
-        return NAN
-    heads, rest = _run(lambda j: (c * j**-p).log1p(), integral, a, count, float(p) + float(start.min(_LONGEST_HEAD)))
-    above, below = (prod((1 + c * j**-p for j in head), start=ONE) for head in heads)
+    heads, rest = _run(lambda j: excess(j).log1p(), integral, a, count, float(p + start.min(_LONGEST_HEAD)))
+    above, below = (prod((1 + excess(j) for j in head), start=ONE) for head in heads)
     return rest.exp() * above / below
 
 

@@ -32,9 +32,9 @@ def _real(value: acb) -> arb:
 
 
 def _zeta(s: Any, a: Any = None) -> Any:
-    if isinstance(s, acb):
+    if isinstance(s, acb) or isinstance(a, acb):
         _moderate(s, limit=1e4)
-        return s.zeta() if a is None else s.zeta(a)
+        return s.zeta() if a is None else acb(s).zeta(a) if a.real > -100 else NAN
     first = arb(1) if a is None else a
     if first > 0 and s > ctx.prec * (first + 1):
         return first**-s * (1 + around(arb((1, -ctx.prec))))

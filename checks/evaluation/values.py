@@ -2,6 +2,7 @@
 
 import numbers
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
 from operator import add, mul
@@ -119,11 +120,14 @@ class Evaluation:
         raise Unsupported(f"cannot evaluate {expr}")
 
     def _function(self, expr: Expr) -> Any:
+        if isinstance(expr, sp.log) and isinstance(product := expr.args[0], sp.Product):
+            with suppress(Unsupported):  # as where a factor is negative
+                return self.value(sp.Sum(sp.log(product.function, evaluate=False), *product.limits))
         operands = [self.value(argument) for argument in expr.args]
         if expr.func in EXACT and all(isinstance(operand, Fraction) for operand in operands):
             return exactly(expr.func, *operands)
         try:
-            return applied(expr.func, *map(_number, operands))
+            return applied(expr, *map(_number, operands))
         except LargeOrder:
             if expr.func not in REPRESENTED or len(operands) != 2 or not all(as_ball(x) > 0 for x in operands):
                 raise

@@ -93,7 +93,15 @@ class Panel:
         doublings = (2 if self.waves else 4) * first // self.degree
         if doublings > 1 and self.rate < 0.01 and self.magnitude * self.rate**doublings < goal.tolerance:
             return self._opened(2 * self.degree, goal)
+        if min(self.a.height, self.b.height) * self.rate > goal.tolerance and self._turns() > _MOST_PANELS:
+            raise Unreachable("it oscillates too fast")
         return self._halves()
+
+    def _turns(self) -> arb:
+        """The most radians through which an angle passes that the panels have to follow."""
+        samplers = map(self.flank.sampler, self.flank.samples.ray.angles)
+        spans = (angle(self.high, size(self.high)) - angle(self.low, size(self.low)) for angle in samplers)
+        return max((span.abs_lower() for span in spans), default=ZERO)
 
     def _halves(self) -> list["Panel"]:
         with ctx.workprec(self.flank.bits(self.b.s) + self.depth):

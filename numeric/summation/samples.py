@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
+from math import prod
 from operator import attrgetter
 
 from flint import arb, ctx
@@ -133,9 +134,14 @@ class Samples:
             not self.ray.waves or outer.least > inner.height
         )
         endless = soars or (far.bit_length() >= self.reach and self._keeps_up(inner.x, outer.x))
-        if endless and self.ray.decisive and self.ray.scale < _FARTHEST // 2:
+        if endless and self.ray.decisive and self.ray.scale < _FARTHEST // 2 and not self._alternates():
             raise Diverges("its terms do not fall fast enough" if self.ray.discrete else "it has no limit")
         raise Unreachable("it converges too slowly, if at all")
+
+    def _alternates(self) -> bool:
+        """The scan is of even numbers, and binomial(−½, k) does not show its signs in its form."""
+        places = (arb(2**16), arb(2**16 + 1)) if self.ray.discrete else ()
+        return bool(prod(self.sampler(x, 20) for x in places) < 0)
 
     def _keeps_up(self, inner: arb, outer: arb) -> bool:
         """Whether that mass does not fall, not even by a power as small as the constants."""

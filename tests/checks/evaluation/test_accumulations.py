@@ -3,7 +3,7 @@
 import pytest
 import sympy as sp
 from flint import arb, ctx
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from bigtheta import PowerLaw
@@ -18,7 +18,7 @@ def test_the_sums_that_mpmath_gets_wrong(value):
     assert value("Sum(k**-1.1, (k, 1, oo))").overlaps(arb("10.5844484649508098 +/- 1e-15"))
     assert value("Sum(exp(-10**6/k**2)/k**2, (k, 1, oo))").overlaps(value("sqrt(pi)/2000"))
     assert value("Integral(t*(1-t)**199, (t, 1/2, 1))/beta(2, 200)").overlaps(value("101/2**200"))
-    assert value("zeta(40, 1000)").overlaps(value("Sum(k**-40, (k, 1000, oo))"))
+    assert value("zeta(40, n)", 1000).overlaps(value("Sum(k**-40, (k, 1000, oo))"))
 
 
 @pytest.mark.parametrize("T", [10, 10**6, 10**40])
@@ -86,6 +86,8 @@ def test_divergence_is_named(value, text):
         ("Sum(factorial(k)/n**k, (k, 1, oo))", "far"),
         ("Sum(1/k**2 + exp(-n)/k, (k, 1, oo))", "far"),
         ("Sum(exp(-n)*n**k/factorial(k) + 1/(k+1)**2, (k, 0, oo))", "far"),
+        ("Sum(binomial(-1/2, k), (k, 0, oo))", 1),
+        ("Integral(Abs(sin(t))/t, (t, 200, n))", 10**30),
         ("Sum(1/(k-n), (k, 1, 2*n))", 10**6),
         ("Sum(floor(n/k), (k, 1, n))", 10**30),
         ("Integral(1/(t**2-2), (t, 0, n))", 30),
@@ -147,7 +149,6 @@ _FACTORS += [f.replace("u", u) for f in ("exp(-u)", "1/(1+u)", "Min(1,u)", "log(
 _FACTOR = st.builds(lambda f, p, s: f.format(p=p, s=s), st.sampled_from(_FACTORS), _POWER, _SCALE)
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.lists(_FACTOR, min_size=1, max_size=3), st.sampled_from([701, 1500]))
 def test_balls_hold_the_sum_of_all_terms(value, factors, n):
     body = "*".join([*factors, "log(k+1)"])
@@ -162,7 +163,6 @@ def test_balls_hold_the_sum_of_all_terms(value, factors, n):
         assert ours.overlaps(direct)
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
 @given(st.lists(_FACTOR.filter(lambda f: "binomial" not in f), min_size=1, max_size=2), st.sampled_from([9, 40]))
 def test_two_precisions_and_two_halves_agree(value, factors, digits):
     body, n = "*".join([*factors, "log(k+1)"]), 10**digits + 1

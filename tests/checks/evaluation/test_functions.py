@@ -8,14 +8,20 @@ from bigtheta.checks.evaluation import budget
 from bigtheta.symbolic.algebra.ratio import Unsupported
 from bigtheta.symbolic.text.formula import read_formula
 
-_ONE = """sin cos tan cot sec csc sinc atan acot sinh cosh tanh coth sech csch asinh acosh acoth frac factorial gamma
+_ONE = """sin cos tan cot sec csc sinc atan acot sinh cosh tanh coth sech csch asinh acosh acoth factorial gamma
 loggamma digamma trigamma harmonic catalan zeta erf erfc erfi fresnels fresnelc airyai airybi airyaiprime airybiprime
 LambertW Ei E1 li Li Si Ci Shi Chi"""
 _INSIDE = "asin acos atanh erfinv elliptic_k elliptic_e"
 _TWO = "besselj bessely besseli besselk lowergamma uppergamma expint beta binomial rf ff zeta"
 FORMULAS = [f"{f}(n)" for f in _ONE.split()] + [f"{f}(1/n)" for f in _INSIDE.split()]
-FORMULAS += [f"{f}(4/3, n)" for f in _TWO.split()]
-FORMULAS += ["polylog(3/2, 1/n)", "polygamma(3, n)", "LambertW(-1/(3*n), -1)", "binomial(-1/2, ceiling(n/2))"]
+FORMULAS += [f"{f}(5/4, n)" for f in _TWO.split()]
+FORMULAS += [
+    "polylog(3/2, 1/n)",
+    "polygamma(3, n)",
+    "frac(n/2)",
+    "LambertW(-1/(3*n), -1)",
+    "binomial(-1/2, ceiling(n/2))",
+]
 FORMULAS += [
     f"{f}(2*ceiling(n/2)+{i})" for f in ("factorial2", "fibonacci", "subfactorial", "bernoulli") for i in (0, 1)
 ]
@@ -83,7 +89,19 @@ def test_far_out(value, ratio, n):
         assert abs(value(ratio, n) - 1) < 1e-10
 
 
-@pytest.mark.parametrize("text", ["asin(n)", "polylog(2, n)", "gamma(-n)", "zeta(1/2+n*I)", "trigamma(-n)", "I*n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "asin(n)",
+        "polylog(2, n)",
+        "gamma(-n)",
+        "zeta(1/2+n*I)",
+        "trigamma(-n)",
+        "I*n",
+        "Abs(erfinv(I*n))",
+        "Sum(Abs(LambertW(I*k))/k**3, (k, 1, n))",
+    ],
+)
 def test_no_real_value_or_none_within_reach(value, text):
     with pytest.raises(Unsupported):
         value(text, 10**9)

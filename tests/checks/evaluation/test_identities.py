@@ -3,6 +3,7 @@
 import pytest
 
 FAR = [
+    "log(Product(1+n/k**2, (k,1,oo))) = pi*sqrt(n)+log((1-exp(-2*pi*sqrt(n)))/(2*pi*sqrt(n)))",
     "Sum(1/(1+k**2/n), (k,1,oo)) = (pi*sqrt(n)*coth(pi*sqrt(n))-1)/2",
     "Sum(exp(-k**2/n), (k,-oo,oo)) = sqrt(pi*n)*Sum(exp(-pi**2*n*k**2), (k,-oo,oo))",
     "Sum(k**(-1.01), (k,n,oo)) = zeta(1.01,n)",
@@ -44,6 +45,9 @@ FAR = [
     "Integral(besselk(0,t/n), (t,0,oo)) = pi*n/2",
 ]
 LARGE = [
+    "Sum(Product(1-2/sqrt(j)+3/j, (j,k+1,n))*(2/sqrt(k)-3/k), (k,1,n)) = 1-Product(1-2/sqrt(j)+3/j, (j,1,n))",
+    "Product(1-1/k+3/k**2, (k,1,n)) = exp(Sum(log(1-1/k+3/k**2), (k,1,n)))",
+    "Sum(Sum(log(j), (j,1,k))/k**3, (k,1,n)) = Sum(loggamma(k+1)/k**3, (k,1,n))",
     "Sum(exp(-(k-n)**2/3), (k,0,oo)) = Sum(exp(-k**2/3), (k,-n,oo))",
     "Sum(exp(-(k-n/3)**2/n), (k,-oo,oo)) = sqrt(pi*n)*(1+2*exp(-pi**2*n)*cos(2*pi*n/3))",
     "Sum(k**(-1-1/n), (k,1,oo)) = zeta(1+1/n)",
