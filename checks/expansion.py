@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from bigtheta.checks.results import Evidence
 from bigtheta.checks.verification import SECONDS
-from bigtheta.checks.worker import OutOfTime, Stopped, limited
+from bigtheta.checks.worker import OutOfTime, Stopped, limited, usable_seconds
 
 MAX_TERMS = 12
 
@@ -83,9 +83,7 @@ def expand(text: str, assume: str | Sequence[str] = (), *, terms: int = 1, timeo
         raise ValueError(f"a formula must be text, not {type(text).__name__}")
     if not (isinstance(terms, int) and 1 <= terms <= MAX_TERMS):
         raise ValueError(f"terms = {terms!r}: must be a whole number from 1 to {MAX_TERMS}")
-    if not (isinstance(timeout, int | float) and 0 < timeout <= 10**6):
-        raise ValueError(f"timeout = {timeout!r}: must be above 0 and at most 1e6 seconds")
-    assume, seconds = (assume,) if isinstance(assume, str) else tuple(assume), 0.95 * timeout
+    assume, seconds = (assume,) if isinstance(assume, str) else tuple(assume), usable_seconds(timeout)
     try:
         return limited(_expand, text, assume, terms, seconds=seconds)
     except Stopped as stop:

@@ -14,7 +14,7 @@ from bigtheta.symbolic.limits.expansion import growth
 from bigtheta.symbolic.limits.facts import Facts, regimes
 from bigtheta.symbolic.limits.terms import Asymptotics, Divergent, Term
 from bigtheta.symbolic.summation.expansion import asymptotics
-from bigtheta.symbolic.summation.problem import reciprocal, restored
+from bigtheta.symbolic.summation.problem import reciprocal, restored, reworded
 from bigtheta.symbolic.summation.waves import truncated
 from bigtheta.symbolic.text.statement import read_limit, written
 
@@ -43,9 +43,8 @@ class Expander:
             replace(group[0][1], conditions=tuple(written(conditions) for conditions, _ in group if conditions))
             for group in groups.values()
         )
-        kind = "an integer" if limit.variable.is_integer else "real" if limit.to else "real and positive"
         assuming = f", assuming {written(limit.assumptions)}" if limit.assumptions else ""
-        reading = f"{limit.expr} as {limit.variable} -> {limit.to}{assuming}, where {limit.variable} is {kind}"
+        reading = f"{limit.expr} as {limit.variable} -> {limit.to}{assuming}, where {limit.kind}"
         return Expansion(self.text, reading, shown, self._advice(shown), self._latex(list(groups.values())))
 
     def _under(self, conditions: Conditions) -> Facts:
@@ -120,25 +119,20 @@ class Expander:
 
     def _regime(self, result: Outcome, tested: str) -> Regime:
         if isinstance(result, Exception):
-            return Regime((), diverges=isinstance(result, Divergent), reason=self._sentence(str(result)))
+            return Regime((), diverges=isinstance(result, Divergent), reason=reworded(str(result), self.x))
         terms, remainder = [self._term(term) for term in result.terms], restored(result.remainder)
         return Regime(
             (),
             tuple(f"({term})" if term.is_Add and len(terms) > 1 else str(term) for term in terms),
             str(remainder),
             Evidence.FORMAL if result.formal else Evidence.EXACT,
-            argument=tuple(self._sentence(step) for step in result.steps if not step.startswith("This leaves")),
-            tested=tested.replace(f"{self.x} up to", f"1/{self.limit.variable} up to")
-            if self.limit.to == 0
-            else tested,
+            argument=tuple(reworded(step, self.x) for step in result.steps if not step.startswith("This leaves")),
+            tested=tested,
             latex=typeset.series(terms, remainder, self.limit.variable, self.limit.to),
         )
 
     def _term(self, term: Term) -> Expr:
         return restored(term.coefficient) * restored(term.scale)
-
-    def _sentence(self, text: str) -> str:
-        return text.replace(f"({self.x})", str(self.x)) if self.limit.to == 0 else text
 
     def _advice(self, shown: tuple[Regime, ...]) -> str:
         choices = [r.conditions[0] for r in shown if r.conditions and r.remainder is not None]

@@ -1,1 +1,1 @@
-"""Leading terms of formulas that hold sums, products and integrals."""
+"""Leading terms of sums, products and integrals. `expansion.asymptotics` is the way in."""

@@ -37,20 +37,23 @@ def _by_parts(problem: Problem, wave: Expr, size: Expr, depth: int) -> Estimate:
     if facts.vanishes(sp.sin(half)) or size.has(sp.sin, sp.cos):
         raise Unsupported("a wave is constant on the integers")
     found, fades = ZERO, summable(_size(size, problem) / _k, _k, facts)
+    dropped: list[Expr] = []
     for j in range(depth + 1):
         # cos(angle) is the difference of sin(angle + θ/2)/(2 sin(θ/2)).
-        found += size * sp.sin(angle + half - j * (half + sp.pi / 2)) / (2 * sp.sin(half)) ** (j + 1)
+        factor = leading_terms(size, _k, facts, depth + 1 - j)
+        dropped += [factor.remainder] * (factor.remainder != 0)
+        found += factor.as_expr() * sp.sin(angle + half - j * (half + sp.pi / 2)) / (2 * sp.sin(half)) ** (j + 1)
         size = size.subs(_k, _k - 1) - size
     rest = _size(size, problem)
-    bounds, settles = accumulated(rest, True, facts)
+    bounds, settles = accumulated(rest, _k, True, facts)
 
     def at(limit: Expr) -> Expr:
-        return found.subs(_k, limit) + sp.Add(*(Remainder.of(bound.subs(_k, limit)) for bound in bounds))
+        return found.subs(_k, limit) + sp.Add(*(Remainder.of(bound.subs(_k, limit)) for bound in bounds + dropped))
 
     total = ZERO if problem.high == sp.oo else at(problem.high)
     if problem.low.has(problem.x):
         total -= at(problem.low - 1)
-    elif rest == 0:
+    elif rest == 0 and not dropped:
         total -= found.subs(_k, problem.low - 1)
     else:
         total += Sum(problem.term, (k, problem.low, sp.oo)) if fades and settles else Remainder.of(ONE)

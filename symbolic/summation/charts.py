@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
-from bigtheta.symbolic.summation.mellin import monomial
 from bigtheta.symbolic.summation.orders import ONE, sign
 from bigtheta.symbolic.summation.problem import Problem
+from bigtheta.symbolic.summation.shapes import monomial
 from bigtheta.symbolic.summation.signs import u
 
 

@@ -10,16 +10,19 @@ from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Divergent
 from bigtheta.symbolic.summation.convergence import require_convergence
 from bigtheta.symbolic.summation.expander import powers
-from bigtheta.symbolic.summation.mellin import Shape, finite_part, flat, log_scale, monomials
+from bigtheta.symbolic.summation.mellin import finite_part, log_scale
 from bigtheta.symbolic.summation.orders import ONE, ZERO, sign
 from bigtheta.symbolic.summation.problem import Problem
+from bigtheta.symbolic.summation.shapes import Shape, flat, monomials
 from bigtheta.symbolic.summation.signs import u
 
-_MAX_HEAD = 30
+_MAX_HEAD, _MAX_SIZE, _MAX_DEGREE, _MAX_START = 30, 40, 12, 2000
 
 
 def _hurwitz(s: Expr, start: Expr, facts: Facts) -> Expr:
     """Σ (start + j)^−s over j ≥ 0. At the pole, what is left of the partial sums without their logarithm."""
+    if start.is_Rational and start > _MAX_START:
+        raise Unsupported("a sum starts too far out for its constant to be written down")
     if sign(s - 1, facts) == 0:
         return -sp.expand_func(sp.polygamma(0, start))
     if start.is_Integer and 0 < start <= _MAX_HEAD:
@@ -37,16 +40,18 @@ def _signs(term: Expr) -> dict[Expr, Expr]:
 def _closed(term: Expr, start: Expr, facts: Facts) -> Expr | None:
     shape = Shape.of(term, facts)
     power, constant = sp.expand(shape.power), shape.constant
-    if shape.rest != 1:
+    if shape.rest != 1 or power.has(sp.I):
         return None
     if shape.exponent != 0:
         rate = shape.exponent.diff(u)
         if (rate / (sp.I * sp.pi)).is_odd:
-            halves = [_closed(term.xreplace(_signs(term)).subs(u, 2 * u), (start + j) / 2, facts) for j in (0, 1)]
+            halves: list[Expr] = [
+                _closed(term.xreplace(_signs(term)).subs(u, 2 * u), (start + j) / 2, facts) for j in (0, 1)
+            ]
             if None in halves or (not start.is_Integer):
                 return None
             return sp.Mul(*_signs(term)).subs(u, start) * (halves[0] - halves[1])
-        if rate.has(u) or shape.binomials or shape.logs or not (power.is_Integer and -1 <= power < 12):
+        if rate.has(u) or shape.binomials or shape.logs or not (power.is_Integer and -1 <= power < _MAX_DEGREE):
             return None
         z, ratio = sp.Dummy(), sp.exp(rate)
         if power < 0:
@@ -60,18 +65,24 @@ def _closed(term: Expr, start: Expr, facts: Facts) -> Expr | None:
             return constant * (sp.log(2 * sp.pi) / 2 - sp.loggamma(start))
         return None if shape.logs else constant * _hurwitz(-power, start, facts)
     (c, a), (nu, m) = next(iter(shape.binomials.items()))
-    if len(shape.binomials) == 1 and a == 1 and power == 0 and not m and not shape.logs:
-        if (nu.is_Integer or sign(c, facts) > 0) and sign(start + 1 / c, facts) > 0:
-            return constant * c**nu * _hurwitz(-nu, start + 1 / c, facts)
-    return None
+    if len(shape.binomials) > 1 or a != 1 or power != 0 or m or shape.logs:
+        return None
+    regular = (nu.is_Integer or sign(c, facts) > 0) and sign(start + 1 / c, facts) > 0
+    return constant * c**nu * _hurwitz(-nu, start + 1 / c, facts) if regular else None
+
+
+def partial_fractions(h: Expr) -> Expr:
+    """Of a small rational function with rational coefficients; anything else stays as it is."""
+    exponents = [power.exp for power in h.atoms(sp.Pow)]
+    plain = all(atom == u or atom.is_Rational for atom in h.atoms()) and not h.atoms(sp.Function)
+    small = sp.count_ops(h) < _MAX_SIZE and all(e.is_Integer and abs(e) < _MAX_DEGREE for e in exponents)
+    return sp.apart(h, u) if plain and small and not h.is_polynomial(u) else h
 
 
 def closed_form(h: Expr, start: Expr, facts: Facts) -> tuple[Expr, Expr]:
     """Σ h(u) over u ≥ start for those terms of h that have a formula, and the other terms."""
-    if h.free_symbols == {u} and h.is_rational_function(u) and not h.is_polynomial(u) and sp.count_ops(h) < 40:
-        h = sp.apart(h, u)
     total, unknown = ZERO, ZERO
-    for term in monomials(h, facts):
+    for term in monomials(partial_fractions(h), facts):
         found = _closed(term, start, facts)
         total, unknown = (total, unknown + term) if found is None else (total + found, unknown)
     return total, unknown
@@ -80,6 +91,8 @@ def closed_form(h: Expr, start: Expr, facts: Facts) -> tuple[Expr, Expr]:
 def regularised(problem: Problem) -> Expr:
     """The infinite sum of a term without x. Powers k^−s that make it diverge count as ζ(s), and 1/k as Euler's γ."""
     h, facts = problem.term.subs(problem.index, u), problem.facts
+    if h.has(sp.I):
+        raise Unsupported("the sum of an oscillating term has no formula")
     total, unknown = closed_form(h, problem.low, facts)
     if unknown == 0:
         return total

@@ -1,5 +1,6 @@
 """Whether a sum or an integral converges at its ends, for each large x."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 import sympy as sp
@@ -83,6 +84,10 @@ def _regular(problem: Problem, end: Expr) -> bool:
 
 
 def _divergent_part(term: Expr, y: Expr, facts: Facts, discrete: bool) -> Expr | None:
+    waves = [factor for factor in sp.Mul.make_args(term) if isinstance(factor, sp.sin | sp.cos)]
+    with suppress(Unsupported):
+        if waves and summable(leading_terms(term / sp.Mul(*waves), y, facts, 0).remainder, y, facts):
+            return None
     for count in (1, 2, 4):
         found = leading_terms(term, y, facts, count)
         for part in found.terms:

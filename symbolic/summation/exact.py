@@ -1,4 +1,4 @@
-"""Finite sums and products that have a formula: geometric series, and products of linear factors."""
+"""Finite sums and products that have a formula: geometric series, sums of powers, and products of linear factors."""
 
 import sympy as sp
 
@@ -17,6 +17,25 @@ def geometric(term: Expr, k: Expr, low: Expr, high: Expr) -> Expr | None:
     if ratio == 1:
         return term.subs(k, low) * (high - low + 1)
     return (term.subs(k, low) - term.subs(k, high + 1)) / (1 - ratio)
+
+
+def power_sum(term: Expr, k: Expr, low: Expr, high: Expr) -> Expr | None:
+    """Σ of terms c·(k + s)^p with numbers p, through Hurwitz's zeta function."""
+    total = sp.S.Zero
+    for part in sp.Add.make_args(sp.expand(term) if term.is_polynomial(k) else term):
+        constant, varying = part.as_independent(k, as_Add=False)
+        base, p = varying.as_base_exp() if varying != 1 else (k, sp.S.Zero)
+        if base.diff(k) != 1 or not p.is_Rational or high.is_infinite or p > _MAX_SIZE:
+            return None
+        first, last = (_tail(p, base.subs(k, end)) for end in (low, high + 1))
+        total += constant * (first - last)
+    return total
+
+
+def _tail(p: Expr, start: Expr) -> Expr:
+    if p.is_Integer and p >= 0:
+        return sp.expand(-sp.bernoulli(p + 1, start) / (p + 1))
+    return -sp.polygamma(0, start) if p == -1 else sp.zeta(-p, start)
 
 
 def gamma_form(term: Expr, k: Expr, low: Expr, high: Expr, x: Expr, facts: Facts) -> Expr | None:

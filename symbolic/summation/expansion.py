@@ -10,18 +10,27 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import leading_terms
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.limits.terms import Asymptotics, Remainder, Term, UnknownSign
+from bigtheta.symbolic.limits.terms import Asymptotics, Divergent, Remainder, Term, UnknownSign
 from bigtheta.symbolic.summation.by_parts import trigonometric_sum
 from bigtheta.symbolic.summation.constants import value_of
 from bigtheta.symbolic.summation.convergence import require_convergence
+from bigtheta.symbolic.summation.exact import geometric
 from bigtheta.symbolic.summation.forms import eventual_sign, separated
-from bigtheta.symbolic.summation.methods import MAX_WRITTEN, by_regions, rounding, split_at_kink, tends_to_infinity
-from bigtheta.symbolic.summation.nesting import AGGREGATES, product_form, unnested, unpacked
+from bigtheta.symbolic.summation.methods import (
+    MAX_WRITTEN,
+    by_regions,
+    in_faster_variable,
+    rounding,
+    smoothed,
+    split_at_kink,
+    tends_to_infinity,
+)
+from bigtheta.symbolic.summation.nesting import AGGREGATES, product_form, summed_inside, unnested, unpacked
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.partial import between
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.theta import gaussian_sum
-from bigtheta.symbolic.summation.waves import is_ripple, stand_ins
+from bigtheta.symbolic.summation.waves import is_ripple, stand_ins, up_to_ripple
 
 _DEEPER = (1, 2, 4)
 """The depths that are tried, beyond the number of terms."""
@@ -54,7 +63,7 @@ def asymptotics(expr: Expr, x: Expr, facts: Facts, count: int = 1) -> Asymptotic
             raise estimate.open_signs[0]
     if best is None:
         raise refusal
-    return best
+    return up_to_ripple(best)
 
 
 def _leading(estimate: Estimate, x: Expr, facts: Facts, count: int) -> Asymptotics:
@@ -127,6 +136,15 @@ def _estimate(problem: Problem, depth: int) -> Estimate:
             raise Unsupported("the lower limit of a sum is above the upper one")
         found = _estimate(replace(problem, low=high, high=low), depth)
         return found.becomes(-found.expr)
+    if problem.term == 0:
+        return Estimate(ZERO)
+    if pair := smoothed(problem):
+        try:
+            smooth, weight = (_estimate(part, depth) for part in pair)
+        except Divergent as error:
+            raise Unsupported("without its rounding the term cannot be summed") from error
+        step = Estimate(ZERO, ("Rounding changes a value by less than 1.",))
+        return (step + smooth + weight).becomes(smooth.expr + Remainder.of(weight.expr))
     if pieces := split_at_kink(problem):
         return Estimate(ZERO, (pieces[1],)) + _total(pieces[0], depth)
     return _smooth(replace(problem, term=unnested(problem)), depth)
@@ -141,21 +159,33 @@ def _total(problems: list[Problem], depth: int) -> Estimate:
 
 
 def _smooth(problem: Problem, depth: int) -> Estimate:
-    x, limits = problem.x, (problem.low, problem.high)
+    k, x, low, high = problem.index, problem.x, problem.low, problem.high
     parts = separated(problem)
-    if parts and (len(parts) == 1 or (problem.discrete and problem.high != sp.oo)):
-        if not any(limit.has(x) for limit in limits) or all(
-            tends_to_infinity(limit, problem) for limit in limits if limit.has(x)
-        ):
-            try:
-                return reduce(add, (_separable(replace(problem, term=g), a, depth) for a, g in parts))
-            except UnknownSign:
+    divisible = parts and (len(parts) == 1 or (problem.discrete and high != sp.oo))
+    if parts and divisible and all(tends_to_infinity(limit, problem) for limit in (low, high) if limit.has(x)):
+        try:
+            return reduce(add, (_separable(replace(problem, term=g), a, depth) for a, g in parts))
+        except UnknownSign:
+            raise
+        except Unsupported:
+            if problem.term.has(*AGGREGATES):
                 raise
-            except Unsupported:
-                if problem.term.has(*AGGREGATES):
-                    raise
+    if not parts and problem.discrete and (formula := geometric(problem.term, k, low, high)) is not None:
+        return Estimate(ZERO, (f"The geometric series is {shown(formula)}.",)) + replaced(
+            formula, x, problem.facts, depth
+        )
+    outside, inside = problem.term.as_independent(k, as_Add=False)
+    if outside.has(*AGGREGATES):
+        first, second = replaced(outside, x, problem.facts, depth), _estimate(replace(problem, term=inside), depth)
+        return (first + second).becomes(first.expr * second.expr)
+    if found := in_faster_variable(problem):
+        inner = _estimate(found[0], depth)
+        if any(map(is_ripple, inner.expr.atoms(sp.Sum))):
+            raise Unsupported("a periodic term may be constant on the integers")
+        return (Estimate(ZERO, (f"Put X = {shown(found[1])}.",)) + inner).becomes(inner.expr.subs(found[0].x, found[1]))
+    problem = replace(problem, term=summed_inside(problem.term))
     if problem.term.has(*AGGREGATES):
-        raise Unsupported(f"the inner sum, product or integral of {shown(problem.as_expr())} does not separate")
+        raise Unsupported("an inner sum, product or integral does not separate from the outer one")
     require_convergence(problem)
     return gaussian_sum(problem, depth) or by_regions(problem, depth)
 

@@ -1,5 +1,6 @@
 """Rewritings that bring a sum or an integral into a form that one of the methods takes."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
 
@@ -9,12 +10,12 @@ from sympy.simplify.fu import TR8
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import leading_terms
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.summation.mellin import flat, monomial
 from bigtheta.symbolic.summation.orders import ONE, ZERO, product, sign
 from bigtheta.symbolic.summation.problem import Problem
+from bigtheta.symbolic.summation.shapes import flat, monomial
 from bigtheta.symbolic.summation.signs import u
 
-_RULES = {
+_RULES: dict[Expr, Callable[..., Expr]] = {
     sp.factorial: lambda z: sp.gamma(z + 1),
     sp.binomial: lambda n, k: sp.gamma(n + 1) / (sp.gamma(k + 1) * sp.gamma(n - k + 1)),
     sp.beta: lambda a, b: sp.gamma(a) * sp.gamma(b) / sp.gamma(a + b),
@@ -77,6 +78,11 @@ def separated(problem: Problem) -> list[tuple[Expr, Expr]] | None:
     return [(outside, sp.powsimp(inside, combine="exp")) for outside, inside in groups.items()]
 
 
+def solved(line: Expr, k: Expr, value: Expr) -> Expr:
+    """The k at which a linear function of it has this value."""
+    return (value - line.subs(k, 0)) / line.diff(k)
+
+
 def kink(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
     """A point at which a Min, Max or Abs switches, and the term below and above it."""
     k = problem.index
@@ -85,7 +91,9 @@ def kink(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
         first, *others = (node.args[0], -node.args[0]) if isinstance(node, sp.Abs) else node.args
         second = others[0] if len(others) == 1 else node.func(*others)
         groups: dict[Expr, Expr] = {}
-        for part in sp.Add.make_args(flat(sp.expand_power_base((first - second).subs(k, u)))):
+        lines = (e.base for e in node.atoms(sp.Pow) if e.base.is_Add and e.base.diff(k).is_positive)
+        line = next((base for base in lines if base.is_positive and not base.diff(k).has(k)), k)
+        for part in sp.Add.make_args(flat(sp.expand_power_base((first - second).subs(k, solved(line, k, u))))):
             if not (found := monomial(part)):
                 return None
             groups[found[1]] = groups.get(found[1], ZERO) + found[0]
@@ -99,7 +107,7 @@ def kink(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
             return None
         point = ZERO if signs[0] == signs[1] and k.is_nonnegative else (-lower / upper) ** (1 / (q - p))
         below, above = (first if (s > 0) != isinstance(node, sp.Min) else second for s in (-signs[1], signs[1]))
-        return point, problem.term.xreplace({node: below}), problem.term.xreplace({node: above})
+        return solved(line, k, point), problem.term.xreplace({node: below}), problem.term.xreplace({node: above})
     return None
 
 
@@ -113,7 +121,7 @@ def sign_change(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
             lowest = ends[not rising]
             if lowest.is_infinite or eventual_sign(sp.expand(node.base.subs(k, lowest)), problem.x, problem.facts) < 0:
                 turned = problem.term.xreplace({node: (-1) ** node.exp * (-node.base) ** node.exp})
-                return -node.base.subs(k, 0) / slope, *((turned, problem.term) if rising else (problem.term, turned))
+                return solved(node.base, k, ZERO), *((turned, problem.term) if rising else (problem.term, turned))
     return None
 
 
@@ -139,7 +147,9 @@ def waves_of(term: Expr, waves: list[Expr]) -> dict[Expr, Expr]:
 def harmonics(problem: Problem) -> list[Problem]:
     """Problems whose real parts add up to this one, each with at most one factor exp(i·phase)."""
     waves = problem.term.atoms(sp.sin, sp.cos)
-    moving = [wave for wave in waves if wave.has(problem.index) and (wave.has(problem.x) or not problem.discrete)]
+    moving = [
+        wave for wave in waves if wave.has(problem.index) and (wave.has(problem.x, sp.log) or not problem.discrete)
+    ]
     parts = waves_of(problem.term, moving)
     turned = {sp.cos: lambda z: sp.exp(sp.I * z), sp.sin: lambda z: sp.exp(sp.I * (z - sp.pi / 2), evaluate=False)}
     return [replace(problem, term=a if w == 1 else a * turned[w.func](w.args[0])) for w, a in parts.items()]
@@ -149,17 +159,20 @@ def real_part(expr: Expr) -> Expr:
     """Of a sum of terms in which i occurs only as a factor and in exponentials."""
     total = ZERO
     for term in sp.Add.make_args(flat(expr)):
-        size, angle = ONE, ZERO
+        size, angle, number = ONE, ZERO, ONE
         for factor in sp.Mul.make_args(term):
             base, exponent = factor.as_base_exp()
             if factor == sp.I or (base == -1 and not exponent.is_Integer) or base == sp.I:
                 angle += sp.pi * (sp.S.Half if factor == sp.I else exponent / (2 if base == sp.I else 1))
-            elif base == sp.E and exponent.has(sp.I):
+            elif exponent.has(sp.I) and base.is_positive:
                 real, imaginary = flat(exponent).as_independent(sp.I, as_Add=True)
-                size, angle = size * sp.exp(real), angle + flat(imaginary / sp.I)
+                size, angle = size * base**real, angle + flat(imaginary / sp.I) * sp.log(base)
+            elif factor.has(sp.I) and factor.is_number:
+                number *= factor
             else:
                 size *= factor
-        total += size * sp.cos(angle)
-    if total.has(sp.I):
-        raise Unsupported("the real part of an oscillatory integral cannot be taken")
+        if size.has(sp.I):
+            raise Unsupported("the real part of an oscillatory integral cannot be taken")
+        real, imaginary = number.as_real_imag()
+        total += size * (real * sp.cos(angle) - imaginary * sp.sin(angle))
     return total

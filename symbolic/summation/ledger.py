@@ -9,9 +9,10 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.charts import Chart
 from bigtheta.symbolic.summation.convergence import alternation
-from bigtheta.symbolic.summation.mellin import finite_part, flat, log_scale
+from bigtheta.symbolic.summation.mellin import finite_part, log_scale
 from bigtheta.symbolic.summation.orders import LOG, LOGLOG, UNIT, ZERO, Order, Ring, Series, delta, sign
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
+from bigtheta.symbolic.summation.shapes import flat
 from bigtheta.symbolic.summation.signs import u
 
 
@@ -32,6 +33,8 @@ class Ledger:
         self.term, self.index = problem.term, problem.index
         self.regions: list[Region] = []
         self.gaps: list[tuple[Series, Order, Order | None, int, str]] = []
+        self.peaks: list[tuple[Order, Expr]] = []
+        """Scales that have no pole at their leading power of x, unless a gap beside them fails to fall away."""
         self.sum = Estimate(ZERO, formal=True)
         self.inexact = problem.discrete
         """Whether something smaller than every power of x is dropped."""
@@ -56,6 +59,7 @@ class Ledger:
         series = region.series
         self.slow |= scale.log != 0 or _is_slow(series)
         if chart and chart.gamma != 1:
+            self.peaks += [(scale, order.power) for order in self.ring.largest(series.terms)]
             # The sum differs from the integral by less than every power of the number of terms that count, if it grows.
             few = sign(chart.gamma - 1, self.facts) > 0
             loss = LOG.raised(1 - 1 / chart.gamma if few else -self.depth)
@@ -73,6 +77,7 @@ class Ledger:
         if self.slow and alternation(self.term, self.index) == 1:
             for gap in self.gaps:
                 self._plateau(*gap)
+            self.settled += [power for _, power in self.peaks]
         groups: dict[Expr, list[Region]] = {}
         for region in self.regions:
             groups.setdefault(self._prefactor(region.series), []).append(region)
@@ -95,7 +100,10 @@ class Ledger:
             raise UnknownSign(
                 order.power - rivals[0].power or order.drift - rivals[0].drift or order.log - rivals[0].log
             )
-        if sign(order.drift + direction, self.facts):
+        pace = sign(order.drift + direction, self.facts)
+        higher = [stop] * (pace <= 0) + [start] * (pace >= 0)
+        self.peaks = [peak for peak in self.peaks if peak[0] not in higher]
+        if pace:
             return
         height, order = flat(series.terms[order] * u), order.times(start)._replace(drift=ZERO)
         if height.has(u) or series.exponent:
@@ -140,9 +148,9 @@ class Ledger:
                     failures.append((bound, error))
                     continue
                 if value != 0:
-                    total += flat(value * order.at(self.x))
+                    total += flat(value * (scale := order.at(self.x)))
                     parts.append(
-                        f"{region.operation} {shown(sp.powsimp(h))}, times {shown(order.at(self.x))}, gives {shown(value * order.at(self.x))}"
+                        f"{region.operation} {shown(sp.powsimp(h))}, times {shown(scale)}, gives {shown(value * scale)}"
                     )
             if parts:
                 factor = "" if prefactor == 1 else f" and {shown(prefactor)} taken out"

@@ -72,8 +72,10 @@ class Local:
         self.require_small(series.exponent.errors)
         terms = dict(series.exponent.terms)
         power, log = terms.pop(LOG, sp.S.Zero), terms.pop(LOGLOG, sp.S.Zero)
-        if power.has(sp.I) or log.has(sp.I, delta):
-            raise Unsupported("a phase is logarithmic in x")
+        power, phase = sp.expand_mul(power).as_independent(sp.I, as_Add=True)
+        if log.has(sp.I, delta):
+            raise Unsupported("a phase is a double logarithm of x")
+        terms |= {LOG: phase} if phase != 0 else {}
         shift = UNIT.times(Order(power.subs(delta, 0), power.diff(delta), log))
         constant = sp.Mul(*(self._exp(part) for part in sp.Add.make_args(terms.pop(UNIT, sp.S.Zero))))
         large = {order: c for order, c in terms.items() if self.size(order) > 0}
@@ -85,9 +87,7 @@ class Local:
     @staticmethod
     def _exp(monomial: Expr) -> Expr:
         logs = [factor for factor in sp.Mul.make_args(monomial) if isinstance(factor, sp.log)]
-        return (
-            logs[0].args[0] ** (monomial / logs[0]) if len(logs) == 1 and not monomial.has(sp.I) else sp.exp(monomial)
-        )
+        return logs[0].args[0] ** (monomial / logs[0]) if len(logs) == 1 else sp.exp(monomial)
 
     def plain(self, series: Series) -> Series:
         """The same without an exponent: an exponentially small series becomes an error."""

@@ -4,9 +4,6 @@ The finite part is what is left of the integral, cut off near each end, once the
 are dropped. The cut-offs are those of the index K·u, so a pole of the transform leaves a power of log K.
 """
 
-from dataclasses import dataclass
-from functools import reduce
-
 import sympy as sp
 from sympy.integrals.rationaltools import ratint
 
@@ -15,93 +12,20 @@ from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Remainder
 from bigtheta.symbolic.summation.expander import powers
 from bigtheta.symbolic.summation.opaque import Integral
-from bigtheta.symbolic.summation.orders import ONE, ZERO, product, sign
+from bigtheta.symbolic.summation.orders import ONE, ZERO, sign
+from bigtheta.symbolic.summation.shapes import Shape, flat, monomial, monomials
 from bigtheta.symbolic.summation.signs import u
 
 log_scale = sp.Dummy("log K", positive=True)
 _s, _t = sp.Dummy("s"), sp.Dummy("t")
 
 
-def flat(expr: Expr) -> Expr:
-    """Products of sums multiplied out; unlike `expand`, it leaves denominators and arguments alone."""
-    if expr.is_Add:
-        return sp.Add(*map(flat, expr.args))
-    if expr.is_Pow and expr.base.is_Add and expr.exp.is_Integer and 0 < expr.exp < 7 and expr.has(u):
-        return reduce(product, [flat(expr.base)] * int(expr.exp))
-    return reduce(product, map(flat, expr.args)) if expr.is_Mul else expr
-
-
-def monomial(expr: Expr) -> tuple[Expr, Expr] | None:
-    """c and a, if expr = c·u^a."""
-    constant, rest = expr.as_independent(u, as_Add=False)
-    pairs = [factor.as_base_exp() for factor in sp.Mul.make_args(rest) if factor != 1]
-    if all(base == u and not exponent.has(u) for base, exponent in pairs):
-        return constant, sp.expand(sp.Add(*(exponent for _, exponent in pairs)))
-    return None
-
-
-def _binomial(expr: Expr, facts: Facts) -> tuple[Expr, Expr, Expr, Expr] | None:
-    """A, p, c and a > 0, if expr = A·u^p·(1 + c·u^a)."""
-    groups: dict[Expr, Expr] = {}
-    for part in sp.Add.make_args(expr):
-        if not (found := monomial(part)):
-            return None
-        groups[found[1]] = groups.get(found[1], ZERO) + found[0]
-    if len(groups) != 2:
-        return None
-    (p, first), (q, second) = groups.items()
-    return (first, p, second / first, q - p) if sign(q - p, facts) > 0 else (second, q, first / second, p - q)
-
-
-@dataclass(frozen=True)
-class Shape:
-    """constant · u^power · log^logs u · exp(exponent) · Π (1 + c·u^a)^ν · log^m (1 + c·u^a) · rest."""
-
-    constant: Expr
-    power: Expr
-    logs: int
-    exponent: Expr
-    binomials: dict[tuple[Expr, Expr], tuple[Expr, int]]
-    rest: Expr
-
-    @classmethod
-    def of(cls, term: Expr, facts: Facts) -> "Shape":
-        constant, varying = term.as_independent(u, as_Add=False)
-        power, logs, exponent, rest = ZERO, 0, ZERO, ONE
-        binomials: dict[tuple[Expr, Expr], tuple[Expr, int]] = {}
-        for factor in sp.Mul.make_args(varying):
-            base, e = factor.as_base_exp()
-            logged = isinstance(base, sp.log) and e.is_Integer and e > 0
-            if e.has(u) and not base.has(u):
-                exponent += flat(e * sp.log(base))
-            elif base == u and not e.has(u):
-                power += e
-            elif logged and base.args[0] == u:
-                logs += int(e)
-            elif not e.has(u) and (found := _binomial(base.args[0] if logged else base, facts)):
-                scale, p, c, a = found
-                nu, m = binomials.get((c, a), (ZERO, 0))
-                binomials[c, a] = (nu, m + int(e)) if logged else (nu + e, m)
-                constant, power = (constant, power) if logged else (constant * scale**e, power + p * e)
-            else:
-                rest *= factor
-        shift, exponent = exponent.as_independent(u, as_Add=True)
-        return cls(constant * sp.exp(shift), power, logs, exponent, binomials, rest)
-
-
-def monomials(h: Expr, facts: Facts) -> list[Expr]:
-    """The terms of h, with each logarithm of a binomial in the form log(1 + c·u^a)."""
-    rules = {}
-    for log in h.atoms(sp.log):
-        if found := _binomial(log.args[0], facts):
-            rules[log] = sp.log(found[0]) + found[1] * sp.log(u) + sp.log(1 + found[2] * u ** found[3])
-    return [term for term in sp.Add.make_args(flat(h.xreplace(rules))) if term != 0]
-
-
 def _gamma(argument: Expr, facts: Facts) -> Expr:
     """Γ, with a pole at s = t = 0 written as a factor."""
     start = sp.factor(argument.subs({_s: 0, _t: 0}))
     shift = sp.factor(argument.diff(_s)) * _s + argument.diff(_t) * _t
+    if start.has(sp.I):
+        return sp.gamma(start + shift)
     steps = 0
     while (side := sign(start + steps, facts)) < 0:
         steps += 1
@@ -163,7 +87,7 @@ def _on_unit_interval(shape: Shape, facts: Facts) -> Expr | None:
         return shape.constant * sp.lowergamma(z, c) * c**-z / a if sign(z, facts) > 0 else None
     if not shape.binomials:
         start = sp.factor(shape.power + 1)
-        whole = 1 / (_s + (start if sign(start, facts) else 0))
+        whole = 1 / (_s + (start if start.has(sp.I) or sign(start, facts) else 0))
         return shape.constant * _constant_term(whole.diff(_s, shape.logs), _s)
     edges = [(a, nu, m) for (c, a), (nu, m) in shape.binomials.items() if c == -1]
     if len(edges) != 1:
@@ -245,9 +169,9 @@ def _integral(h: Expr, low: Expr, high: Expr) -> Expr:
         denominator = sp.Poly(sp.denom(h := sp.cancel(h)), u)
         if denominator.domain in (sp.ZZ, sp.QQ) and all(f.degree() < 3 for f, _ in denominator.factor_list()[1]):
             primitive = ratint(h, u)
-    elif high == 1 and all(f.args[0].diff(u).is_number for f in waves):
-        if h.xreplace({f: sp.Dummy() for f in waves}).is_polynomial() and sp.count_ops(h) < 12:
-            primitive = sp.integrate(h, u, manual=True)
+    elif high == 1 and sp.count_ops(h) < 12 and all(f.args[0].diff(u).is_number for f in waves):
+        plain = h.xreplace({f: sp.Dummy() for f in waves}).is_polynomial()
+        primitive = sp.integrate(h, u, manual=True) if plain else None
     if primitive is not None and high == 1 and not primitive.has(sp.Integral):
         value = sp.expand(primitive.subs(u, 1) - primitive.subs(u, 0))
         if not value.has(sp.nan, sp.zoo, sp.I):

@@ -36,6 +36,18 @@ def tends_to_infinity(limit: Expr, problem: Problem) -> bool:
     )
 
 
+def in_faster_variable(problem: Problem) -> tuple[Problem, Expr] | None:
+    """The problem in X, and X, if x enters only through one X = log x, q^x or q^−x that tends to ∞."""
+    x, whole, large = problem.x, problem.as_expr(), sp.Dummy("X", positive=True)
+    for node in sorted(whole.atoms(sp.log, sp.exp, sp.Pow), key=str):
+        if node.has(x) and not node.has(problem.index) and not (node.is_Pow and not node.exp.has(x)):
+            for power in (1, -1):
+                term, low, high = (e.xreplace({node: large**power}) for e in (problem.term, problem.low, problem.high))
+                if not sp.Tuple(term, low, high).has(x) and tends_to_infinity(node**power, problem):
+                    return replace(problem, term=term, low=low, high=high, x=large), node**power
+    return None
+
+
 def rounding(problem: Problem) -> tuple[Problem, Expr]:
     """The sum with floor and ceiling taken off its limits, and a bound on the difference."""
     limits, error = [], ZERO
@@ -50,6 +62,19 @@ def rounding(problem: Problem) -> tuple[Problem, Expr]:
             error += sp.Add(*(Remainder.of(problem.at(side)) for side in sides))
         limits.append(smooth)
     return replace(problem, low=limits[0], high=limits[1]), error
+
+
+def smoothed(problem: Problem) -> tuple[Problem, Problem] | None:
+    """For a·floor(y) + b or the like: the problem with y for floor(y), and that of a, to bound the change."""
+    steps = [step for step in problem.term.atoms(sp.floor, sp.ceiling, sp.frac) if step.has(problem.index)]
+    if len(steps) != 1:
+        return None
+    name = sp.Dummy()
+    weight = problem.term.xreplace({steps[0]: name}).diff(name)
+    if weight.has(name) or not (weight.is_nonnegative or weight.is_nonpositive):
+        return None
+    smooth = problem.term.xreplace({steps[0]: ZERO if isinstance(steps[0], sp.frac) else steps[0].args[0]})
+    return replace(problem, term=smooth), replace(problem, term=weight)
 
 
 def split_at_kink(problem: Problem) -> tuple[list[Problem], str] | None:
@@ -110,6 +135,6 @@ def _oscillating(problem: Problem, start: Estimate, depth: int) -> Estimate:
     try:
         return start + Regions(problem, depth, chart).estimate()
     except Oscillates:
-        parts = reduce(add, (Regions(part, depth, chart).estimate() for part in harmonics(problem)))
+        parts = reduce(add, (Regions(part, depth, chart, partial=True).estimate() for part in harmonics(problem)))
     step = "Write each sine and cosine as the real part of an exponential."
     return start + Estimate(ZERO, (step,)) + parts.becomes(real_part(parts.expr))

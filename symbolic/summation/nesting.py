@@ -5,7 +5,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import UnknownSign
-from bigtheta.symbolic.summation.exact import gamma_form, geometric
+from bigtheta.symbolic.summation.exact import gamma_form, geometric, power_sum
 from bigtheta.symbolic.summation.problem import Problem, shown
 from bigtheta.symbolic.summation.signs import Span, u
 
@@ -51,12 +51,25 @@ def _positive_from(factor: Expr, low: Expr, facts: Facts) -> bool:
         return False
 
 
+def summed_inside(term: Expr) -> Expr:
+    """The term with a formula for each sum of powers in it."""
+
+    def summed(node: Expr) -> Expr:
+        formula = power_sum(*unpacked(node))
+        return node if formula is None else formula
+
+    return term.replace(lambda e: isinstance(e, sp.Sum), summed)
+
+
 def unnested(problem: Problem) -> Expr:
     """The term, with each inner sum or product that runs between the index and x written through one from the start."""
     k, x = problem.index, problem.x
 
     def rewritten(node: Expr) -> Expr:
         term, j, low, high = unpacked(node)
+        outside, inside = term.replace(sp.exp, lambda z: sp.exp(z).expand()).as_independent(j, as_Add=False)
+        if outside.has(k) and not isinstance(node, sp.Product) and not inside.has(k):
+            return outside * rewritten(node.func(inside, (j, low, high)))
         if isinstance(node, sp.Sum) and (formula := geometric(term, j, low, high)) is not None:
             return formula
         if isinstance(node, sp.Product):

@@ -45,7 +45,7 @@ def _value(node: Expr) -> Any:
         return None
     try:
         with mpmath.workdps(_MAX_DIGITS):
-            a, b = (mpmath.mpf(sp.N(end, _MAX_DIGITS)) for end in (low, high))
+            a, b = (mpmath.mpf(str(sp.N(end, _MAX_DIGITS))) if end != sp.oo else mpmath.inf for end in (low, high))
         with mpmath.workdps(30):
             f = sp.lambdify([k], term, "mpmath", dummify=True)
             cancels = term.has(sp.gamma) or any(e.is_Add and not e.is_positive for e in sp.preorder_traversal(term))
@@ -58,20 +58,21 @@ def _value(node: Expr) -> Any:
             if high != sp.oo:
                 return mpmath.fsum(f(mpmath.mpf(j)) for j in range(low, high + 1)) if high < start else None
             head = mpmath.fsum(f(mpmath.mpf(j)) for j in range(low, start)) + f(mpmath.mpf(start)) / 2
-            return head - mpmath.diff(f, start) / 12 + mpmath.diff(f, start, 3) / 720 + _ray(f, 0, start, 1, cancels)
+            tail = _ray(f, 0, start, 1, cancels, abs(head))
+            return head - mpmath.diff(f, start) / 12 + mpmath.diff(f, start, 3) / 720 + tail
     except (ArithmeticError, NameError, NotImplementedError, TypeError, ValueError):
         return None
 
 
-def _ray(f: Callable[[Any], Any], origin: Any, step: Any, direction: int, cancels: bool) -> Any:
-    """∫ f at origin + step·exp(direction·t), over panels that double in t ≥ 0."""
+def _ray(f: Callable[[Any], Any], origin: Any, step: Any, direction: int, cancels: bool, mass: Any = 0) -> Any:
+    """∫ f at origin + step·exp(direction·t), t ≥ 0, in panels that double; to ten digits of its size or `mass`."""
 
     def density(t: Any) -> Any:
         with mpmath.workdps(20 + int(3 * t) * cancels):
             distance = step * mpmath.exp(direction * t)
             return f(origin + distance) * abs(distance)
 
-    total = mass = doubt = 0
+    total = doubt = 0
     with mpmath.workdps(13):
         for j in range(_PANELS):
             if cancels and 6 * 2**j > _MAX_DIGITS:

@@ -11,15 +11,17 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
-from bigtheta.symbolic.summation.constants import closed_form, value_of
+from bigtheta.symbolic.summation.constants import closed_form, partial_fractions, value_of
 from bigtheta.symbolic.summation.convergence import alternation, log_slope, primitive
-from bigtheta.symbolic.summation.mellin import Shape, finite_part, flat, log_scale, monomials
+from bigtheta.symbolic.summation.mellin import finite_part, log_scale
 from bigtheta.symbolic.summation.opaque import Integral, Sum
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
+from bigtheta.symbolic.summation.shapes import Shape, flat, monomials
 from bigtheta.symbolic.summation.signs import u
 
 _k = sp.Dummy("k", positive=True)
+_MAX_START = 1000
 
 
 def between(problem: Problem, expansion: Expr, depth: int) -> Estimate:
@@ -29,7 +31,7 @@ def between(problem: Problem, expansion: Expr, depth: int) -> Estimate:
     turn = alternation(expansion, k) if alternating else ONE
     size = expansion.xreplace({turn: ONE} if alternating else {}).subs(k, _k)
     terms, rest, unknown = _primitive(size, -1 if alternating else 1, problem.discrete, depth, facts)
-    bounds, settles = accumulated(rest, problem.discrete, facts)
+    bounds, settles = accumulated(rest, _k, problem.discrete, facts)
     found = turn * sp.Add(*terms).subs(_k, k)
 
     def at(limit: Expr) -> Expr:
@@ -75,7 +77,23 @@ def _primitive(
                 raise
             return terms, leading_terms(left, _k, facts, 0).remainder, (error,)
         terms.append(guess)
-        left -= guess - turn * guess.subs(_k, _k - 1) if discrete else guess.diff(_k)
+        left -= _difference(guess, turn, depth) if discrete else guess.diff(_k)
+
+
+def _difference(guess: Expr, turn: int, depth: int) -> Expr:
+    """G(k) − turn·G(k − 1). With nested logarithms Taylor's formula is much the quicker."""
+    if (
+        turn < 0
+        or guess.has(sp.exp)
+        or not guess.has(sp.log(sp.log(_k)))
+        or any(p.exp.has(_k) for p in guess.atoms(sp.Pow))
+    ):
+        return guess - turn * guess.subs(_k, _k - 1)
+    total = ZERO
+    for j in range(1, depth + 1):
+        guess = flat(-guess.diff(_k) / j)
+        total -= guess
+    return total + Remainder.of(guess / _k)
 
 
 def _antidifference(scale: Expr, turn: int, facts: Facts) -> Expr:
@@ -89,9 +107,9 @@ def _antidifference(scale: Expr, turn: int, facts: Facts) -> Expr:
     return scale if facts.sign(slope[0].coefficient) > 0 else -turn * scale.subs(_k, _k + 1)
 
 
-def accumulated(bound: Expr, discrete: bool, facts: Facts) -> tuple[list[Expr], bool]:
+def accumulated(bound: Expr, k: Expr, discrete: bool, facts: Facts) -> tuple[list[Expr], bool]:
     """Bounds on the partial sums of O(bound), less a constant; and whether that constant exists."""
-    bounds, settles = [], True
+    bounds, settles, bound = [], True, bound.subs(k, _k)
     for part in sp.Add.make_args(bound) if bound != 0 else ():
         try:
             total = _antidifference(part, 1, facts) if discrete else primitive(part, _k, facts)
@@ -102,7 +120,7 @@ def accumulated(bound: Expr, discrete: bool, facts: Facts) -> tuple[list[Expr], 
             if shape.rest != 1 or shape.exponent != 0:
                 raise
             total, settles = part * _k * sp.log(_k), False
-        bounds.append(total)
+        bounds.append(total.subs(_k, k))
     return bounds, settles
 
 
@@ -113,15 +131,15 @@ def _constant(problem: Problem, exact: Expr | None, growing: Expr) -> Expr | Non
         value = (problem.at(low) if problem.discrete else ZERO) - exact.subs(k, low)
         if value.is_finite is not False and not value.has(sp.nan, sp.zoo, sp.oo) and (low != 0 or value.is_number):
             return value
+    if low.is_number and abs(low) > _MAX_START:
+        return None
     if growing == 0:
         return value_of(replace(problem, high=sp.oo))
     if problem.term.has(sp.Sum, sp.Product, sp.Integral):
         return None
     h = problem.term.subs(k, u)
     if problem.discrete and low.is_positive:
-        polynomial = sp.Add(
-            *(t for t in monomials(sp.apart(h, u) if _plain_ratio(h) else h, facts) if t.is_polynomial(u))
-        )
+        polynomial = sp.Add(*(t for t in monomials(partial_fractions(h), facts) if t.is_polynomial(u)))
         total, unknown = closed_form(h - polynomial, low, facts)
         if (
             unknown == 0
@@ -139,7 +157,3 @@ def _constant(problem: Problem, exact: Expr | None, growing: Expr) -> Expr | Non
     head = sp.Add(*(problem.at(low + j) for j in range(start - low + 1)))
     steps = problem.term - growing + growing.subs(k, k - 1)
     return head - growing.subs(k, start) + Sum(steps, (k, start + 1, sp.oo))
-
-
-def _plain_ratio(h: Expr) -> bool:
-    return bool(h.free_symbols == {u} and h.is_rational_function(u))

@@ -6,8 +6,8 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.summation.mellin import flat
 from bigtheta.symbolic.summation.orders import ZERO, sign
+from bigtheta.symbolic.summation.shapes import flat
 from bigtheta.symbolic.summation.signs import Span, u
 
 v = sp.Dummy("v", real=True)
@@ -65,7 +65,8 @@ def _roots(slope: Expr) -> list[Expr]:
             for j in range(-8, 9)
         ]
     if any(log.has(u) for log in slope.atoms(sp.log)):
-        slope = sp.Mul(*(sp.exp(part) for part in sp.Add.make_args(slope))) - 1
+        whole = flat(slope).primitive()[1]
+        slope = sp.Mul(*(sp.exp(part) for part in sp.Add.make_args(whole))) - 1
     numerator = sp.numer(sp.together(slope))
     if numerator.is_polynomial(u):
         found = sp.roots(polynomial := sp.Poly(numerator, u), cubics=False, quartics=False)

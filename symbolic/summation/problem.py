@@ -1,5 +1,6 @@
 """One sum or integral, and an estimate of it."""
 
+import re
 from dataclasses import dataclass, replace
 
 import sympy as sp
@@ -66,6 +67,13 @@ def shown(expr: Expr) -> str:
 def reciprocal(small: Expr) -> Expr:
     """The variable that tends to ∞ as `small` tends to 0."""
     return sp.Symbol(f"(1/{small})", positive=True)
+
+
+def reworded(sentence: str, x: Expr) -> str:
+    """A sentence on the reciprocal x, without 1/(1/lam) or doubled brackets."""
+    if not x.name.startswith("(1/"):
+        return sentence
+    return re.sub(rf"\b1/{re.escape(x.name)}(?!\*\*)", x.name[3:-1], sentence).replace(f"({x})", x.name)
 
 
 def restored(expr: Expr) -> Expr:

@@ -10,27 +10,37 @@ from dataclasses import replace
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.expansion import leading_terms
+from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.charts import Chart
 from bigtheta.symbolic.summation.constants import regularised
-from bigtheta.symbolic.summation.convergence import alternation
-from bigtheta.symbolic.summation.expander import Expander, expanded, powers, walk
+from bigtheta.symbolic.summation.convergence import alternation, summable
+from bigtheta.symbolic.summation.expander import Expander, expanded, powers
 from bigtheta.symbolic.summation.ledger import Ledger, Region
-from bigtheta.symbolic.summation.mellin import Shape, finite_part, flat, log_scale, monomial, monomials
-from bigtheta.symbolic.summation.orders import ONE, UNIT, ZERO, Order, Series, sign
+from bigtheta.symbolic.summation.mellin import finite_part, log_scale
+from bigtheta.symbolic.summation.orders import ONE, UNIT, ZERO, Order, Series, delta, sign
 from bigtheta.symbolic.summation.peaks import LINE, gaussian, stationary_points, v
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
+from bigtheta.symbolic.summation.scales import walk
+from bigtheta.symbolic.summation.shapes import Shape, flat, monomial, monomials
 from bigtheta.symbolic.summation.signs import Span, Vanishes, u
 from bigtheta.symbolic.summation.waves import ripple
 
-_MAX_PEELED = 3
+_MAX_PEELED, _FAR = 3, 1000
 _z = sp.Dummy("z", positive=True)
+
+
+def _fades(height: Expr, facts: Facts) -> bool:
+    return summable(leading_terms(height, delta, facts, 0).remainder, delta, facts)
 
 
 class Regions:
     """A sum from a positive constant to ∞ or to a power of x, or an integral over (0, 1) or (0, ∞)."""
 
-    def __init__(self, problem: Problem, depth: int, chart: Chart | None = None) -> None:
+    def __init__(self, problem: Problem, depth: int, chart: Chart | None = None, partial: bool = False) -> None:
+        """`partial` says that the term is one harmonic of several, and may diverge at a finite end by itself."""
+        self.partial = partial
         self.problem, self.depth, self.chart = problem, depth, chart
         self.x, self.facts, self.name = problem.x, problem.facts, "z" if chart else problem.index.name
         self.ledger = Ledger(problem, depth)
@@ -46,6 +56,10 @@ class Regions:
         if self.chart:
             self.ledger.slow = self.chart.gamma != 1
             self.ledger.note(f"Write the term in z = {shown(self.chart.forward(problem.index))}.")
+            if self.chart.gamma == 1:
+                self.ledger.note(
+                    "By Poisson's formula, poles off the real axis add a periodic function of the logarithm."
+                )
         if not problem.discrete:
             self._outer(self.density, UNIT, self.name, Span(ZERO, problem.high))
             self._scales(self.density, -1, None, self.name)
@@ -106,9 +120,28 @@ class Regions:
 
     def _scales(self, density: Expr, direction: int, end: Order | None, name: str) -> None:
         for start, series, stop in walk(density, self.x, _z, direction, end, self.facts):
+            if not stop:
+                self._require_end(series, direction)
             self.ledger.gap(series, start, stop, direction, name)
             if stop and stop != end:
                 self._outer(density, stop, name, Span())
+
+    def _require_end(self, series: Series, direction: int) -> None:
+        """Past the last scale the term must fade: else it has its mass beyond every power of x."""
+        exponent = series.exponent.terms if series.exponent else {}
+        if any(c.has(u) for c in exponent.values()):
+            phases = (order for order, c in exponent.items() if c.has(sp.I))
+            if self.problem.discrete and any(sign(order.drift - 1, self.facts) > 0 for order in phases):
+                raise Unsupported("in the end the term oscillates from one index to the next")
+            for order in self.ledger.ring.largest(o for o, c in exponent.items() if c.has(u) and not c.has(sp.I)):
+                slope = exponent[order].diff(u).subs({u: 1, delta: _FAR})
+                if direction * sign(slope, self.facts) >= 0:
+                    raise Unsupported("the term has its mass beyond every power of x")
+        elif not self.alternates and (direction > 0 or not self.partial):
+            for order in self.ledger.ring.largest(series.terms):
+                pace, height = sign(order.drift + direction, self.facts), series.terms[order]
+                if pace > 0 or (pace == 0 and not _fades(height.subs(u, 1), self.facts)):
+                    raise Unsupported("the term has its mass beyond every power of x")
 
     def _outer(self, density: Expr, scale: Order, name: str, span: Span, length: Expr = ONE) -> None:
         """The region in which the index is length · scale · u."""
@@ -214,6 +247,8 @@ class Regions:
                 first = [problem.at(problem.low + j) for j in range(self.depth + 1)]
                 self.ledger.exact(sp.Add(*first[:-1], Remainder.of(first[-1])))
                 self.ledger.note(f"With {name} fixed, each term is negligible beside the one before.")
+            elif sign(steep[0].power, self.facts) <= 0 and not powers(steep[1], self.facts, u, 0).has(u):
+                raise Unsupported("the term turns over where the index is a power of log x")
             return
 
         def value(h: Expr) -> Expr:

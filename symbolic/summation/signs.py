@@ -54,7 +54,8 @@ class Span:
         values = [expr.xreplace({u: sp.Float(point, 40)}).evalf(40) for point in points]
         if not all(value.is_Number and value.is_finite for value in values):
             raise Unsupported(f"{shown(expr)} is not real and finite in the range")
-        return sum(bool(a > 0) != bool(b > 0) for a, b in pairwise(values)) + 2 * values.count(0)
+        changes = sum(a != b for a, b in pairwise(bool(value > 0) for value in values if not value.is_zero))
+        return changes or 2 * any(value.is_zero for value in values)
 
 
 @lru_cache(maxsize=4096)

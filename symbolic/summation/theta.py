@@ -6,8 +6,8 @@ from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.terms import Remainder
 from bigtheta.symbolic.summation.forms import eventual_sign
-from bigtheta.symbolic.summation.mellin import Shape
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
+from bigtheta.symbolic.summation.shapes import Shape
 from bigtheta.symbolic.summation.signs import u
 
 _MAX_DEGREE = 8

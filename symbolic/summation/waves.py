@@ -11,9 +11,10 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Asymptotics, Remainder, Term
-from bigtheta.symbolic.summation.mellin import Shape, monomials, transform
+from bigtheta.symbolic.summation.mellin import transform
 from bigtheta.symbolic.summation.opaque import Sum
 from bigtheta.symbolic.summation.orders import ONE, ZERO
+from bigtheta.symbolic.summation.shapes import Shape, monomials
 
 _m = sp.Symbol("m_", integer=True, positive=True)
 _HARMONICS = 12
@@ -51,6 +52,14 @@ def with_stand_ins(expr: Expr, x: Expr) -> Expr:
     return expr.xreplace({wave: size * cosine for wave, (size, cosine) in stand_ins(expr, x).items()})
 
 
+def up_to_ripple(found: Asymptotics) -> Asymptotics:
+    """Without the terms after the first ripple, which numbers could confirm only by summing all of it."""
+    for i, term in enumerate(found.terms[:-1], 1):
+        if any(map(is_ripple, term.coefficient.atoms(sp.Sum))):
+            return replace(found, terms=found.terms[:i], remainder=found.terms[i].scale)
+    return found
+
+
 def truncated(found: Asymptotics, x: Expr) -> Asymptotics:
     """With the first harmonics of each ripple only, so that it can be evaluated."""
 
@@ -72,5 +81,5 @@ def _bound(wave: Expr, x: Expr) -> Expr:
     for m in range(1, _HARMONICS):
         sizes.append(abs(amplitude.subs(_m, m).evalf(15)))
         if m > 1 and sizes[-1] < sum(sizes) / 1000:
-            return sp.Rational(str((sum(sizes) * 1.01).evalf(3)))
+            return sp.Rational(str((sp.Add(*sizes) * 1.01).evalf(3)))
     raise Unsupported("a log-periodic term is too rough to bound")
