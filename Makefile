@@ -4,15 +4,22 @@ BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 # A strict editable install links each file, which mypy and editors need. So it is redone when a folder changes.
 EDITABLE := $(PIP) --no-build-isolation --config-settings editable_mode=strict --editable
+EXTRAS := cluster,lessons,mnist,network
 FOLDERS := $(shell find app symbolic numeric checks -type d -not -name __pycache__)
 
-.PHONY: check test lint mutants bench wheel clean
+.PHONY: check test lowest lint mutants bench wheel clean
 
 check: .venv/linked ## judge the claims; pass options as ARGS="transfer/thm1 --json"
 	@$(BIN)/bigtheta check $(ARGS)
 
 test: .venv/linked .venv/tools .venv/extras ## ARGS="-m slow" judges the figures' claims
 	$(BIN)/pytest -q $(ARGS)
+
+lowest: ## the tests, on the lowest versions that pyproject.toml allows
+	$(PYTHON) -m venv --clear --upgrade-deps build/lowest
+	sed -n 's/.*"\([a-z][a-z0-9-]*\)>=\([0-9.]*\)".*/\1==\2/p' pyproject.toml > build/lowest/constraints.txt
+	build/lowest/bin/pip install --quiet --constraint build/lowest/constraints.txt --group dev ".[$(EXTRAS)]"
+	build/lowest/bin/pytest -q $(ARGS)
 
 lint: .venv/linked .venv/tools .venv/extras
 	$(BIN)/ruff check .
@@ -47,5 +54,5 @@ clean:
 	@touch $@
 
 .venv/extras: .venv/created pyproject.toml constraints.txt | .venv/linked
-	@$(EDITABLE) ".[cluster,lessons,mnist,network]" >&2
+	@$(EDITABLE) ".[$(EXTRAS)]" >&2
 	@touch $@

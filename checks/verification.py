@@ -7,14 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bigtheta.checks.results import Evidence, Finding, Result, Settings, Verdict
-from bigtheta.checks.worker import OutOfTime, Stopped, limited
+from bigtheta.checks.worker import OutOfTime, Stopped, limited, usable_seconds
 
 if TYPE_CHECKING:
     from bigtheta.checks.claim import Claim
 
 SECONDS = 20
-_SPARE = 0.05
-"""The share of the time limit that is kept for starting and stopping."""
 SUFFIXES = (".txt", ".claims")
 MAX_BYTES = 10**7
 
@@ -37,8 +35,7 @@ class Line:
         read = read_comparison(self.text, self.assume)
         Facts(read.assumptions)  # refuses those that contradict each other
         part = Rate(read.expr, read.relation, read.rate, read.variable, read.to, assuming=read.assumptions)
-        kind = "an integer" if read.variable.is_integer else "real" if read.to else "real and positive"
-        return Claim(self.id, self.text.strip(), [part], hypotheses=f"{read.variable} is {kind}")
+        return Claim(self.id, self.text.strip(), [part], hypotheses=read.kind)
 
 
 @dataclass(frozen=True)
@@ -88,10 +85,8 @@ def verify(
 
 def judged(line: Line, timeout: float = SECONDS, curve: bool = False) -> Verification:
     """The verdict on a line. It is read first, so that even a time-out shows how."""
-    if not (isinstance(timeout, int | float) and 0 < timeout <= 10**6):
-        raise ValueError(f"timeout = {timeout!r}: must be above 0 and at most 1e6 seconds")
     start = time.monotonic()
-    end, statement, kind = start + timeout * (1 - _SPARE), "", ""
+    end, statement, kind = start + usable_seconds(timeout), "", ""
     try:
         statement, kind = limited(_read, line, seconds=end - start)
         result = limited(_check, line, curve, seconds=max(end - time.monotonic(), 0))

@@ -112,6 +112,13 @@ _shared: dict[int, Workers] = {}
 """By process id, so that a forked child does not talk to its parent's workers."""
 
 
+def usable_seconds(timeout: float) -> float:
+    """What a user's time limit leaves for the worker, after starting and stopping."""
+    if not (isinstance(timeout, int | float) and 0 < timeout <= 10**6):
+        raise ValueError(f"timeout = {timeout!r}: must be above 0 and at most 1e6 seconds")
+    return 0.95 * timeout
+
+
 def limited(function: Callable[..., T], *arguments: Any, seconds: float) -> T:
     """`Workers.call` under the memory cap, in a process that is kept for the next call."""
     return _shared.setdefault(os.getpid(), Workers(MEMORY)).call(function, *arguments, seconds=seconds)

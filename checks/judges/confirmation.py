@@ -12,6 +12,8 @@ from bigtheta.numeric.brackets import balls
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Asymptotics
+from bigtheta.symbolic.summation.problem import restored
+from bigtheta.symbolic.summation.waves import truncated
 
 _CLOSE = 1e-6
 """A relative error at which the last term is confirmed outright."""
@@ -21,6 +23,7 @@ _LOOSE, _SLACK = 0.3, 4
 
 def confirmed(expr: Expr, found: Asymptotics, x: Expr, facts: Facts) -> str:
     """Where the values of `expr` agree with its expansion as x → ∞. Raises Unsupported if they do not."""
+    found = truncated(found, x)
     symbols = (expr.free_symbols | found.as_expr().free_symbols) - {x}
     reason = Unsupported("no values of the parameters were found that meet the assumptions")
     for point in facts.samples(symbols, 3) if symbols else [{}]:
@@ -65,7 +68,7 @@ def _agreement(expr: Expr, found: Asymptotics, x: Expr, point: dict[Expr, Expr])
     for ladder in ladders(measured, x, sp.oo, far=False):
         try:
             if _agrees(ladder, measured, expected, bound):
-                return f"{x} up to {ladder.show(ladder.rungs[-1])}"
+                return f"{restored(x)} up to {ladder.show(ladder.rungs[-1])}"
             disagreement = ladder.describe()
             break
         except Unsupported as reason:
@@ -75,7 +78,7 @@ def _agreement(expr: Expr, found: Asymptotics, x: Expr, point: dict[Expr, Expr])
     far = next(ladders(measured, x, sp.oo, far=True))
     with suppress(Unsupported):
         if _agrees(far, measured, expected, bound):
-            return f"{x} up to {far.show(far.rungs[-1])}"
+            return f"{restored(x)} up to {far.show(far.rungs[-1])}"
     raise _Disagreement(f"the values for {disagreement} do not confirm the expansion")
 
 

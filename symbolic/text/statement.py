@@ -28,6 +28,12 @@ class Limit:
     to: Expr
     assumptions: tuple[Expr, ...]
 
+    @property
+    def kind(self) -> str:
+        """What the variable ranges over, as a clause."""
+        kind = "an integer" if self.variable.is_integer else "real" if self.to else "real and positive"
+        return f"{self.variable} is {kind}"
+
 
 @dataclass(frozen=True)
 class Comparison(Limit):

@@ -40,7 +40,7 @@ def test_a_missing_assumption_is_named_and_settles_the_claim():
 
 
 def test_a_numeric_verdict_names_its_range():
-    answer = verify("Sum(k^(-1 - 1/log(n))/log(k + n), (k, 1, oo)) = Theta(1) as n -> oo")
+    answer = verify("Sum(1/(k^k + n^(1/k)), (k, 1, oo)) = o(1) as n -> oo")
     assert (answer.verdict, answer.evidence) == ("holds", "numeric")
     assert answer.tested.startswith("n from ")
     assert "no proof" in str(answer)

@@ -1,5 +1,6 @@
 """The course of a ratio that oscillates, from the highest and lowest values in clusters along a ladder."""
 
+from decimal import Decimal
 from itertools import pairwise
 
 import numpy as np
@@ -51,6 +52,18 @@ def course(ratio: Expr, ladder: Ladder, bits: int, hazards: Hazards) -> Course |
         crosses = Trend.CROSSES if hazards.continuous and all(mixed[-3:]) else Trend.SURGES
         return Course(Trend.VANISHES if steps[-1] < 0 else Trend.GROWS if gentle else crosses)
     return Course(Trend.UNSETTLED)
+
+
+def spiky(ratio: Expr, ladder: Ladder, bits: int) -> bool:
+    """Whether values near the top scatter over orders of magnitude: then rare peaks may be all that matters."""
+    top, shares = ladder.rungs[-1], [1 - Decimal(k) / 125 for k in reversed(range(_CLUSTER))]
+    rungs = sorted({int(top * share if ladder.far else top**share) for share in shares})
+    track = ladder.track(ratio, bits, [ladder.size(rung) for rung in rungs])
+    with balls.precision(BITS):
+        points = [(x.exp() if ladder.far else x, y) for x, y in zip(track.scale, track.logarithms, strict=True)]
+        triples = zip(points, points[1:], points[2:], strict=False)
+        bends = [y - (y0 * (x1 - x) + y1 * (x - x0)) / (x1 - x0) for (x0, y0), (x, y), (x1, y1) in triples]
+        return sum(abs(bend) > 3 for bend in bends) > 3 and {balls.sign(bend) for bend in bends} >= {-1, 1}
 
 
 def _turns(track: Track) -> bool:

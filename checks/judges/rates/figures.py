@@ -25,7 +25,7 @@ _WORK = 300_000
 def measure(
     part: Rate, ladder: Ladder, track: Track, found: Course, bits: int
 ) -> tuple[tuple[Fit, ...], float | None, str]:
-    """The left side's exponents beside the claimed ones, the power of the variable in the ratio, and the true rate."""
+    """The exponents beside the claimed ones, the power of the variable in the ratio, and the true rate in words."""
     excess, factor = _far_excess(ladder, track) if ladder.far else (found.exponents, None)
     if excess is None:
         return (), None, ""
@@ -33,14 +33,12 @@ def measure(
         factor = ladder.large ** powers[0] * sp.log(ladder.large) ** powers[1]
     slack = float(excess.values[0]) * (1 if part.to == sp.oo else -1) if excess.errors[0] < 1e-3 else None
     own = _own_exponents(part, ladder, excess, bits)
-    phrases = [f"the true rate is {words.measured(own, part.variable, part.to)}"] if own else []
-    if factor is not None and factor != 1:
-        if not (phrases and part.lhs.has(Quantity)):
-            phrases = [
-                f"the true rate is {sp.powsimp(part.rate.as_independent(part.variable, as_Add=False)[1] * factor)}"
-            ]
-        phrases.append(words.discrepancy(factor, grows=found.trend == Trend.GROWS))
-    return _fits(part, own) if own and own.errors[0] < 1 else (), slack, "; ".join(phrases)
+    true_rate = words.measured(own, part.variable, part.to) if own else ""
+    factor = None if factor == 1 else factor
+    if factor is not None and not (own and part.lhs.has(Quantity)):
+        true_rate = str(sp.powsimp(part.rate.as_independent(part.variable, as_Add=False)[1] * factor))
+    detail = words.unequal(part.relation, found.trend, true_rate and f"the true rate is {true_rate}", factor)
+    return _fits(part, own) if own and own.errors[0] < 1 else (), slack, detail
 
 
 def fits(part: Rate) -> tuple[Fit, ...]:
@@ -57,9 +55,11 @@ def argument(ladder: Ladder, track: Track, found: Course) -> tuple[str, ...]:
         f"{'' if track.positive[k] else '-'}{magnitude(track.y[k])} at {ladder.large} ≈ {ladder.show(ladder.rungs[k])}"
         for k in (0, len(ladder.rungs) // 2, -1)
     ]
+    behaviour = f"tends to ±{magnitude(found.limit[0])}" if found.trend == Trend.CONVERGES else found.trend.value
+    behaviour = behaviour.replace("±", "" if track.positive[-1] else "-")
     return (
         f"The ratio of the two sides is {', '.join(values[:2])} and {values[2]}.",
-        f"On this range it {found.trend.value}.",
+        f"On this range it {behaviour}.",
     )
 
 

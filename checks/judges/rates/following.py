@@ -8,7 +8,7 @@ import sympy as sp
 
 from bigtheta.checks.evaluation import strength
 from bigtheta.checks.forms import Rate
-from bigtheta.checks.judges.rates import envelope, figures, short_range, trend
+from bigtheta.checks.judges.rates import envelope, figures, short_range, trend, words
 from bigtheta.checks.judges.rates.behaviour import Trend, verdict_of
 from bigtheta.checks.judges.rates.hazards import Hazards
 from bigtheta.checks.judges.rates.ladder import Ladder, Track, Vanishing, ladders
@@ -31,7 +31,7 @@ def decide(part: Rate) -> Finding:
         raise Unsupported(f"no leading term was found, and values cannot settle it: {hazards.unruly}")
     bits, obstacle = _bits(ratio, hazards, part.relation), ""
     for ladder in ladders(ratio, part.variable, part.to, part.upto, far=not hazards.periodic, bits=bits):
-        if not ladder.far and hazards.digits > max(_PLAIN_DIGITS, math.log10(ladder.top) / 3):
+        if hazards.digits > (1e6 if ladder.far else max(_PLAIN_DIGITS, math.log10(ladder.top) / 3)):
             raise Unsupported(
                 f"its long numbers may put a crossover past the range within reach{obstacle and '; '}{obstacle}"
             )
@@ -58,6 +58,8 @@ def _along(part: Rate, ratio: Expr, ladder: Ladder, hazards: Hazards, bits: int)
     found = short_range.course(track) if ladder.short else trend.course(track)
     if not ratio.has(Quantity) and (hazards.periodic or hazards.ripple_bits or trend.ripples(track)):
         found = envelope.course(ratio, ladder, bits, hazards) or found
+    if (hazards.lattice or hazards.periodic) and found.trend != Trend.CONVERGES and envelope.spiky(ratio, ladder, bits):
+        return Finding(Verdict.UNDECIDED, None, "the ratio jumps by orders of magnitude, so it may have rare peaks")
     if found.trend == Trend.UNSETTLED:
         ends = " to ".join(figures.magnitude(value) for value in track.y[[0, -1]])
         reason = f"the ratio to the claimed rate is still drifting, from {ends}; a longer range may settle it"
@@ -66,8 +68,7 @@ def _along(part: Rate, ratio: Expr, ladder: Ladder, hazards: Hazards, bits: int)
     verdict, detail = verdict_of(part.relation, found.trend), f"the ratio {found.trend.value}"
     fits, slack, true_rate = figures.measure(part, ladder, track, found, bits)
     if found.trend in (Trend.GROWS, Trend.VANISHES):
-        unattained = "the bound is not attained: " if verdict == Verdict.HOLDS and part.relation != "o" else ""
-        detail = unattained + (true_rate or detail)
+        detail = true_rate or words.unequal(part.relation, found.trend, "", None)
     elif found.trend == Trend.SWINGS:
         centre, swing = figures.magnitude(found.limit[0]), f"{found.limit[1]:.1g}"
         detail = f"the ratio oscillates for ever around {centre}, by about {swing} of that"
@@ -93,6 +94,7 @@ def _tends_to_one(found: Course, track: Track, hazards: Hazards, ladder: Ladder)
         return Verdict.FAILS, detail
     if abs(value) > 3 * error or error > min(_LIMIT_ERROR, 10 ** -(hazards.figures + 1)):
         return Verdict.UNDECIDED, f"{detail}: too near 1 to tell"
-    if hazards.ripple_bits and (hazards.ripple_bits > 90 or not ladder.far):
-        return Verdict.UNDECIDED, f"{detail}, but a sum over a geometric spectrum may oscillate by less than that"
+    flat = np.abs(track.y[-3:]).max() < 2 ** -(hazards.ripple_bits + 10)
+    if hazards.ripple_bits and (hazards.ripple_bits > 90 or not (ladder.far or flat)):
+        return Verdict.UNDECIDED, f"{detail}, but such a sum may oscillate for ever by less than that"
     return Verdict.HOLDS, ""

@@ -6,7 +6,7 @@ from dataclasses import replace
 import sympy as sp
 
 from bigtheta.checks.domain import Point
-from bigtheta.checks.evaluation import accurate
+from bigtheta.checks.evaluation import accurate, budget
 from bigtheta.checks.forms import Rate
 from bigtheta.checks.judges.confirmation import confirm_growth, confirmed
 from bigtheta.checks.judges.rates import words
@@ -20,6 +20,8 @@ from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.oscillation import spread
 from bigtheta.symbolic.limits.terms import Asymptotics, Term
 from bigtheta.symbolic.summation.expansion import asymptotics
+from bigtheta.symbolic.summation.problem import reciprocal, restored, reworded
+from bigtheta.symbolic.summation.waves import with_stand_ins
 
 _AGREEMENT = 100
 """Bits to which two constants must agree, where no identity shows them to be equal."""
@@ -29,76 +31,80 @@ class Comparison:
     """The two sides' leading terms under some facts, and the finding that follows if the numbers confirm them."""
 
     def __init__(self, part: Rate, facts: Facts) -> None:
-        self.part, self.facts = part, facts
-        self.x = x = part.variable if part.to == sp.oo else sp.Symbol(f"(1/{part.variable})", positive=True)
-        self.sides = [
-            facts.reduced(side).xreplace({part.variable: x if part.to == sp.oo else 1 / x})
-            for side in (part.lhs, part.rate)
-        ]
-        self.found = left, right = [asymptotics(side, x, facts) for side in self.sides]
+        self.part, self.facts, self.subject = part, facts, "the left side"
+        self.x = x = part.variable if part.to == sp.oo else reciprocal(part.variable)
+        turned = {} if part.to == sp.oo else {part.variable: 1 / x}
+        self.sides = [facts.reduced(side).xreplace(turned) for side in (part.lhs, part.rate)]
+        right = asymptotics(self.sides[1], x, facts)
         if not right.terms:
-            raise Unsupported(
-                "the claimed rate is 0 here, so there is no ratio to follow"
-                if right.remainder == 0
-                else "the claimed rate has no known leading term"
-            )
+            raise Unsupported("the claimed rate is 0, or has no known leading term")
+        if not self._away_from_zero(right.terms[0].coefficient):  # near its zeros, smaller terms decide the ratio
+            self.sides, self.subject = [self.sides[0] / self.sides[1], sp.S.One], "the ratio"
+            right = asymptotics(sp.S.One, x, facts)
+        self.found = left, _ = asymptotics(self.sides[0], x, facts), right
         self.evidence = Evidence.FORMAL if left.formal or right.formal else Evidence.EXACT
-        self.finding = self._compared(left, right.terms[0])
+        self.lead, rate = left.terms[0] if left.terms else Term(sp.S.One, left.remainder), right.terms[0]
+        self.quotient = self.lead.coefficient * self.lead.scale / (rate.coefficient * rate.scale)
+        self.ratio = next(iter(leading_terms(with_stand_ins(self.quotient, x), x, facts).terms), None)
+        if self.ratio is None and self.quotient != 0:
+            raise Unsupported(f"{restored(self.quotient)} has no known leading term")
+        self.finding = self._finding(self._trend())
 
     def confirmed(self) -> Finding:
-        """Raises Unsupported unless numbers agree with both expansions."""
+        """Raises Unsupported unless numbers agree with both expansions, and with the course of their ratio."""
         pairs = zip(self.sides, self.found, strict=True)
         ranges = [confirmed(side, found, self.x, self.facts) for side, found in pairs if side != found.as_expr()]
-        if self.term and (pace := growth(self.term.scale, self.x, self.facts)):
-            confirm_growth(self.term.scale, pace, self.x, self.facts)
-        checked = f" for {ranges[0].replace(str(self.x), str(self.x).strip('()'))}" if ranges else ""
+        if self.ratio and (pace := growth(self.ratio.scale, self.x, self.facts)):
+            confirm_growth(self.ratio.scale, pace, self.x, self.facts)
+        checked = f" for {ranges[0]}" if ranges else ""
         return replace(self.finding, tested=f"the limit itself, cross-checked in numbers{checked}")
 
-    def _compared(self, left: Asymptotics, rate: Term) -> Finding:
-        part, x = self.part, self.x
-        lead = left.terms[0] if left.terms else Term(sp.S.One, left.remainder)
-        ratio = leading_terms(lead.coefficient * lead.scale / (rate.coefficient * rate.scale), x, self.facts)
-        self.term = term = ratio.terms[0] if ratio.terms else None
-        trend = self._trend(term, bound=not left.terms)
-        verdict, evidence = verdict_of(part.relation, trend), self.evidence
-        behaviour, detail = trend.value, ""
-        size = f"~ {self._shown(lead.coefficient * lead.scale)}" if left.terms else f"= O({self._shown(lead.scale)})"
-        if lead.coefficient.has(x):
-            size = f"= {self._shown(lead.coefficient * lead.scale)} + o({self._shown(lead.scale)})"
-        size = f"the left side {size}" if term else "the left side is 0 from some point on"
-        if term and trend == Trend.CONVERGES:
-            behaviour = f"tends to {self._constant(term.coefficient)}"
-            if part.relation == "~":
-                verdict, evidence = self._is_one(term.coefficient)
-            detail = (
-                "" if verdict == Verdict.HOLDS else f"the ratio {behaviour}, not {int(part.relation == '~')}: {size}"
-            )
-        elif term and left.terms and trend in (Trend.GROWS, Trend.VANISHES):
-            unattained = "the bound is not attained: " if verdict == Verdict.HOLDS and part.relation != "o" else ""
-            factor = words.discrepancy(self._shown(term.scale), grows=trend == Trend.GROWS)
-            detail = f"{unattained}{size}" + ("" if verdict == Verdict.HOLDS else f"; {factor}")
-        else:
-            detail = f"{size}, so the ratio {behaviour}"
+    def _trend(self) -> Trend:
+        if self.ratio is None or (pace := growth(self.ratio.scale, self.x, self.facts)) < 0:
+            return Trend.VANISHES
+        if not self.found[0].terms:
+            return Trend.UNSETTLED if pace else Trend.BOUNDED
+        if not (coefficient := self.ratio.coefficient).has(self.x):
+            return Trend.GROWS if pace else Trend.CONVERGES
+        if away := self._away_from_zero(coefficient):
+            return Trend.GROWS if pace else Trend.SWINGS
+        if away is None or with_stand_ins(self.quotient, self.x) != self.quotient:
+            return Trend.SURGES if pace else Trend.OSCILLATES
+        return Trend.DIPS if not pace else Trend.CROSSES if self._changes_sign(coefficient) else Trend.SURGES
+
+    def _finding(self, trend: Trend) -> Finding:
+        relation, size = self.part.relation, f"{self.subject} {self._size(self.found[0])}"
+        verdict, evidence, behaviour = verdict_of(relation, trend), self.evidence, trend.value
+        detail = f"{size}, so the ratio {behaviour}"
+        if self.ratio and trend == Trend.CONVERGES:
+            behaviour = f"tends to {_with_digits(self.ratio.coefficient)}"
+            if relation == "~":
+                verdict, evidence = self._is_one(self.ratio.coefficient)
+            detail = f"the ratio {behaviour}, not {int(relation == '~')}: {size}" if verdict == Verdict.FAILS else ""
+        elif self.ratio and self.found[0].terms and trend in (Trend.GROWS, Trend.VANISHES):
+            detail = words.unequal(relation, trend, size, restored(self.ratio.scale))
         if verdict == Verdict.UNDECIDED:
             raise Unsupported(f"{detail}, which does not settle it")
-        own = [f"the claimed rate ~ {self._shown(rate.coefficient * rate.scale)}"] * (
-            self.sides[1] != self.found[1].as_expr()
-        )
-        steps = [self._text(step) for found in self.found[: 1 + len(own)] for step in found.steps]
-        argument = (*dict.fromkeys(steps), f"So {' and '.join([size, *own])}, and the ratio {behaviour}.")
-        return Finding(verdict, evidence, detail, slack=self._slack(term) if left.terms else None, argument=argument)
+        steps, sizes = list(self.found[0].steps), [size]
+        if self.sides[1] != self.found[1].as_expr():
+            steps, sizes = [*steps, *self.found[1].steps], [size, f"the claimed rate {self._size(self.found[1])}"]
+        steps = [reworded(step, self.x) for step in steps]
+        argument = (*dict.fromkeys(steps), f"So {' and '.join(sizes)}, and the ratio {behaviour}.")
+        return Finding(verdict, evidence, detail, slack=self._slack(), argument=argument)
 
-    def _trend(self, term: Term | None, *, bound: bool) -> Trend:
-        if term is None or (pace := growth(term.scale, self.x, self.facts)) < 0:
-            return Trend.VANISHES
-        if bound:
-            return Trend.UNSETTLED if pace else Trend.BOUNDED
-        if not term.coefficient.has(self.x):
-            return Trend.GROWS if pace else Trend.CONVERGES
-        away = spread(term.coefficient, self.x, self.facts).away_from_zero
-        if not pace:
-            return {True: Trend.SWINGS, False: Trend.DIPS, None: Trend.OSCILLATES}[away]
-        return Trend.GROWS if away else Trend.CROSSES if self._changes_sign(term.coefficient) else Trend.SURGES
+    def _size(self, found: Asymptotics) -> str:
+        if not found.terms:
+            return "is 0 from some point on" if found.remainder == 0 else f"= O({restored(found.remainder)})"
+        coefficient, scale = restored(found.terms[0].coefficient), restored(found.terms[0].scale)
+        return (
+            f"= {coefficient * scale} + o({scale})"
+            if coefficient.has(self.part.variable)
+            else f"~ {coefficient * scale}"
+        )
+
+    def _away_from_zero(self, coefficient: Expr) -> bool | None:
+        coefficient = with_stand_ins(coefficient, self.x)
+        return spread(coefficient, self.x, self.facts).away_from_zero if coefficient.has(self.x) else True
 
     def _changes_sign(self, coefficient: Expr) -> bool:
         """Then a continuous ratio has zeros however far out, whatever its smaller terms are."""
@@ -109,32 +115,28 @@ class Comparison:
 
     def _is_one(self, constant: Expr) -> tuple[Verdict, Evidence]:
         """By an identity if one is known, and otherwise by values, for the parameters at several points."""
+        closed = not constant.has(sp.Sum, sp.Product, sp.Integral)
         with suppress(Unsupported):
-            if (signs := self.facts.signs(constant - 1)) == {0} or 0 not in signs:
+            if closed and ((signs := self.facts.signs(constant - 1)) == {0} or 0 not in signs):
                 return Verdict.HOLDS if 0 in signs else Verdict.FAILS, self.evidence
         points: list[Point] = self.facts.samples(constant.free_symbols, 6) if constant.free_symbols else [{}]
-        values = [accurate(constant, point, bits=_AGREEMENT + 10) for point in points]
-        if values and all(value.contains(1) and value.rel_accuracy_bits() > _AGREEMENT / 2 for value in values):
+        bits = _AGREEMENT + round(3.4 * Hazards.of(constant, self.x).figures)
+        with budget(2_000_000):
+            values = [accurate(constant, point, bits=bits) for point in points]
+        if not all(value.contains(1) for value in values):
+            return Verdict.FAILS, self.evidence if closed else Evidence.FORMAL
+        if values and all(value.rel_accuracy_bits() > bits - _AGREEMENT / 2 for value in values):
             return Verdict.HOLDS, Evidence.FORMAL
-        if all(value.contains(1) for value in values):
-            raise Unsupported(f"the ratio tends to {constant}, which cannot be told from 1")
-        return Verdict.FAILS, self.evidence
+        raise Unsupported(f"the ratio tends to {constant}, which cannot be told from 1")
 
-    def _slack(self, term: Term | None) -> float | None:
-        powers = words.exponents_of(term.scale, self.x) if term and term.scale.free_symbols <= {self.x} else None
+    def _slack(self) -> float | None:
+        known = self.ratio and self.found[0].terms and self.ratio.scale.free_symbols <= {self.x}
+        powers = words.exponents_of(self.ratio.scale, self.x) if self.ratio and known else None
         return float(powers[0]) * (1 if self.part.to == sp.oo else -1) if powers else None
 
-    def _constant(self, value: Expr) -> str:
-        if value.is_number and not (value.is_Rational and value.q < 100):
-            with suppress(Unsupported):
-                return f"{value} ≈ {accurate(value).str(9, radius=False)}"
-        return str(value)
 
-    def _shown(self, expr: Expr) -> Expr:
-        """In the user's variable, with log(1/x) left as it is."""
-        if self.part.to == sp.oo:
-            return expr
-        return expr.xreplace({self.x: 1 / self.part.variable})
-
-    def _text(self, sentence: str) -> str:
-        return sentence if self.part.to == sp.oo else sentence.replace(f"({self.x})", str(self.x))
+def _with_digits(value: Expr) -> str:
+    if not value.free_symbols and not (value.is_Rational and value.q < 100):
+        with suppress(Unsupported), budget(200_000):
+            return f"{value} ≈ {accurate(value).str(9, radius=False)}"
+    return str(value)

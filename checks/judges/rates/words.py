@@ -4,7 +4,9 @@ from fractions import Fraction
 
 import sympy as sp
 
+from bigtheta.checks.judges.rates.behaviour import Trend, verdict_of
 from bigtheta.checks.judges.rates.trend import Exponents
+from bigtheta.checks.results import Verdict
 from bigtheta.symbolic.algebra.ratio import Expr
 
 
@@ -29,10 +31,12 @@ def exponents_of(rate: Expr, x: Expr) -> tuple[Expr, Expr] | None:
 
 def measured(fit: Exponents, x: Expr, to: Expr) -> str:
     """A fitted rate, such as x^-1 log(x)^0.5."""
-    (p, q), inverse = fit.values.round(3), x if to == sp.oo else 1 / x
+    (p, q), inverse = fit.values.round(3) + 0.0, x if to == sp.oo else 1 / x
     if fit.errors[0] > 1e-2:
         return f"not a power of {x}"
     factors = [f"{x}^{p if to == sp.oo else -p:g}"] if p else []
+    if fit.errors[1] > 0.2:
+        return f"{x}^{(p if to == sp.oo else -p) + 0.0:g}, up to a factor that is slower than any power"
     if abs(q) > max(0.05, 3 * fit.errors[1]):
         factors.append(f"log({inverse})^{q:.2g}")
     return " ".join(factors) or "constant"
@@ -47,6 +51,13 @@ def simple(value: float, error: float) -> Expr | None:
     return None
 
 
-def discrepancy(factor: Expr, *, grows: bool) -> str:
-    """What to change in the claimed rate, given the factor by which the left side exceeds it."""
-    return f"a factor {factor} is missing" if grows else f"the rate has a factor {sp.powsimp(1 / factor)} too many"
+def unequal(relation: str, trend: Trend, true_rate: str, factor: Expr | None) -> str:
+    """Of a ratio that grows or vanishes like `factor`: the true rate, and what a false claim should change."""
+    true_rate = true_rate or f"the ratio {trend.value}"
+    if verdict_of(relation, trend) == Verdict.HOLDS:
+        return true_rate if relation == "o" else f"the bound is not attained: {true_rate}"
+    if factor is None:
+        return true_rate
+    if trend == Trend.GROWS:
+        return f"{true_rate}; a factor {factor} is missing"
+    return f"{true_rate}; the rate has a factor {sp.powsimp(1 / factor)} too many"
