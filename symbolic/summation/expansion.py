@@ -51,6 +51,7 @@ def asymptotics(expr: Expr, x: Expr, facts: Facts, count: int = 1) -> Asymptotic
             if best is None:
                 raise
             break
+        before = best
         try:
             best = _leading(estimate, x, facts, count)
         except UnknownSign:
@@ -61,6 +62,8 @@ def asymptotics(expr: Expr, x: Expr, facts: Facts, count: int = 1) -> Asymptotic
             break
         if estimate.open_signs:
             raise estimate.open_signs[0]
+        if before and best and before.remainder == best.remainder and not expr.is_Add:
+            break
     if best is None:
         raise refusal
     return up_to_ripple(best)

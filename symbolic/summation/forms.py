@@ -10,6 +10,7 @@ from sympy.simplify.fu import TR8
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import leading_terms
 from bigtheta.symbolic.limits.facts import Facts
+from bigtheta.symbolic.summation.charts import chart_of
 from bigtheta.symbolic.summation.orders import ONE, ZERO, product, sign
 from bigtheta.symbolic.summation.problem import Problem
 from bigtheta.symbolic.summation.shapes import flat, monomial
@@ -93,7 +94,10 @@ def kink(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
         groups: dict[Expr, Expr] = {}
         lines = (e.base for e in node.atoms(sp.Pow) if e.base.is_Add and e.base.diff(k).is_positive)
         line = next((base for base in lines if base.is_positive and not base.diff(k).has(k)), k)
-        for part in sp.Add.make_args(flat(sp.expand_power_base((first - second).subs(k, solved(line, k, u))))):
+        gap = replace(problem, term=first - second)
+        chart = chart_of(gap) if k.is_nonnegative else None
+        difference = chart.term(gap, u) if chart else gap.term.subs(k, solved(line, k, u))
+        for part in sp.Add.make_args(flat(sp.expand_power_base(difference))):
             if not (found := monomial(part)):
                 return None
             groups[found[1]] = groups.get(found[1], ZERO) + found[0]
@@ -107,7 +111,13 @@ def kink(problem: Problem) -> tuple[Expr, Expr, Expr] | None:
             return None
         point = ZERO if signs[0] == signs[1] and k.is_nonnegative else (-lower / upper) ** (1 / (q - p))
         below, above = (first if (s > 0) != isinstance(node, sp.Min) else second for s in (-signs[1], signs[1]))
-        return solved(line, k, point), problem.term.xreplace({node: below}), problem.term.xreplace({node: above})
+        if chart:
+            point = chart.backward(point) if point != 0 else point
+        return (
+            point if chart else solved(line, k, point),
+            problem.term.xreplace({node: below}),
+            problem.term.xreplace({node: above}),
+        )
     return None
 
 
@@ -155,6 +165,15 @@ def harmonics(problem: Problem) -> list[Problem]:
     return [replace(problem, term=a if w == 1 else a * turned[w.func](w.args[0])) for w, a in parts.items()]
 
 
+def _rectangular(number: Expr) -> Expr:
+    """a + ib, with the same a and b for two conjugate values of Γ."""
+    side = 1
+    if isinstance(number, sp.gamma):
+        real, imaginary = number.args[0].as_real_imag()
+        side, number = sp.sign(imaginary), sp.gamma(real + sp.I * abs(imaginary))
+    return sp.re(number) + side * sp.I * sp.im(number)
+
+
 def real_part(expr: Expr) -> Expr:
     """Of a sum of terms in which i occurs only as a factor and in exponentials."""
     total = ZERO
@@ -168,11 +187,11 @@ def real_part(expr: Expr) -> Expr:
                 real, imaginary = flat(exponent).as_independent(sp.I, as_Add=True)
                 size, angle = size * base**real, angle + flat(imaginary / sp.I) * sp.log(base)
             elif factor.has(sp.I) and factor.is_number:
-                number *= factor
+                number *= _rectangular(factor)
             else:
                 size *= factor
         if size.has(sp.I):
             raise Unsupported("the real part of an oscillatory integral cannot be taken")
-        real, imaginary = number.as_real_imag()
-        total += size * (real * sp.cos(angle) - imaginary * sp.sin(angle))
+        parts = [(part, sp.I in sp.Mul.make_args(part)) for part in sp.Add.make_args(flat(number))]
+        total += size * sp.Add(*(part * (sp.I * sp.sin(angle) if odd else sp.cos(angle)) for part, odd in parts))
     return total

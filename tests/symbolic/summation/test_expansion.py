@@ -201,3 +201,10 @@ def test_constants_without_a_formula_are_evaluated_or_left():
     assert float(Sum(k ** sp.Rational(-11, 10), (k, 1, sp.oo)).evalf()) == pytest.approx(float(mpmath.zeta(1.1)), 1e-10)
     assert float(Integral(sp.erfc(k), (k, 0, sp.oo)).evalf()) == pytest.approx(float(1 / sp.sqrt(sp.pi)), 1e-10)
     assert not Sum(1 / k, (k, 1, sp.oo)).evalf().is_Float
+
+
+def test_a_log_periodic_weight_leaves_a_ripple_however_small():
+    (term,) = expanded("Sum((1 + sin(60*log(k)))/(k^2 + n^2), (k, 1, oo))")[1].terms
+    # The integral of u^(iω)/(1 + u²) is π/(2 cosh(πω/2)).
+    expected = sp.pi / 2 * sp.sin(60 * sp.log(7)) / sp.cosh(30 * sp.pi)
+    assert abs(((term.coefficient.subs(n, 7) - sp.pi / 2) / expected).evalf(20, maxn=500) - 1) < 1e-10
