@@ -43,8 +43,8 @@ def balance_text(guess: mo.ui.radio) -> tuple[mo.ui.dictionary]:
     _text = rf"""
     ## Two costs
 
-    Each task keeps a share $a$ of the squared error, and adds a little noise. For large $l$, the series of Lesson
-    5 turn the risk into
+    Each task keeps a share $a$ of the squared error, and adds a little noise. For large $T$ and near the best
+    strength, the series of Lesson 5 turn the risk into
 
     $$\underbrace{{{tex(topic.UNLEARNT)}}}_{{\text{{signal not learnt}}}} +
     \underbrace{{{tex(topic.NOISE)}}}_{{\text{{noise let in}}}}.$$
