@@ -13,32 +13,42 @@ from bigtheta.numeric.summation.survey import surveyed
 from bigtheta.numeric.summation.work import Unreachable
 from bigtheta.numeric.summation.zones import Terms, whole, zones
 
-_RETRIES = 4
+_RETRIES, _DIRECT = 4, 50_000
 
 
 def total(rays: Sequence[Ray], bits: int) -> arb:
     """A ball around the sum of the rays, with estimated errors of about 2^-bits of their absolute mass."""
-    goal = Goal(bits)
     with ctx.workprec(bits + GUARD):
-        value = sum((Terms(ray, goal).total(1, whole(ray.length)) for ray in rays if _is_short(ray, bits)), ZERO)
-        surveys = surveyed([ray for ray in rays if not _is_short(ray, bits)], goal)
-        for samples in surveys:
-            value += samples.beyond(1) if samples.ray.length is None else ZERO
-            value += ZERO if samples.ray.discrete else samples.beyond(-1)
-        terms = {samples: Terms(samples.ray, goal) for samples in surveys}
-        rough: dict[Samples, list[arb]] = {samples: [] for samples in surveys}
-        while True:
-            parts = [_parts(samples, terms[samples], rough[samples]) for samples in surveys]
-            try:
-                smooth = integrated([panel for _, panels in parts for panel in panels], goal)
-            except Rough as found:
-                rough[found.samples].append(found.place)
-            else:
-                return value + smooth + sum(direct for direct, _ in parts)
+        try:
+            return _total(rays, Goal(bits), 5 * bits)
+        except Unreachable:
+            if not all(_is_short(ray, _DIRECT) for ray in rays):
+                raise
+        return _total(rays, Goal(bits), _DIRECT)
 
 
-def _is_short(ray: Ray, bits: int) -> bool:
-    return ray.discrete and ray.length is not None and bool(ray.length < (5 * bits if ray.smooth else 50_000))
+def _total(rays: Sequence[Ray], goal: Goal, few: int) -> arb:
+    value = sum((Terms(ray, goal).total(1, whole(ray.length)) for ray in rays if _is_short(ray, few)), ZERO)
+    surveys = surveyed([ray for ray in rays if not _is_short(ray, few)], goal)
+    for samples in surveys:
+        value += samples.beyond(1) if samples.ray.length is None else ZERO
+        value += ZERO if samples.ray.discrete else samples.beyond(-1)
+    terms = {samples: Terms(samples.ray, goal) for samples in surveys}
+    rough: dict[Samples, list[arb]] = {samples: [] for samples in surveys}
+    while True:
+        parts = [_parts(samples, terms[samples], rough[samples]) for samples in surveys]
+        try:
+            smooth = integrated([panel for _, panels in parts for panel in panels], goal)
+        except Rough as found:
+            rough[found.samples].append(found.place)
+        else:
+            return value + smooth + sum(direct for direct, _ in parts)
+
+
+def _is_short(ray: Ray, few: int) -> bool:
+    """Whether to add every term. What oscillates is dear to integrate."""
+    most = _DIRECT if not ray.smooth else 12 * few if ray.angles else few
+    return ray.discrete and ray.length is not None and bool(ray.length < most)
 
 
 def _parts(samples: Samples, terms: Terms, rough: list[arb]) -> tuple[arb, list[Panel]]:
