@@ -196,7 +196,9 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def _raised(self, base: Expr, power: str) -> str:
         tex = self._print(base)
         level = outermost(tex)
-        compound = base.is_Mul or base.is_Pow or {" ", "^", "+", "-", "/", "!", "'", r"\frac", r"\,"} & {*level}
+        compound = (
+            base.is_Mul or base.is_Pow or {" ", "^", "+", "-", "/", "!", "'", r"\frac", r"\log", r"\,"} & {*level}
+        )
         return f"{bracketed(tex) if compound else tex}^{{{power}}}"
 
     def _product(self, factors: list[Expr], *, bare: bool = False) -> str:

@@ -26,6 +26,8 @@ _KINDS = {
     "table": "Table",
     "footnote": "Footnote",
 }
+_LABEL = 32
+"""The most characters in a box of the graph."""
 _ERRORS = dict(zip(CONSEQUENCES, ("Errors that change a result", "Missing hypotheses", "Slips"), strict=True))
 _KEY = {
     "exact": "derived symbolically for the whole stated domain, or an exact counterexample; only this is a proof",
@@ -106,6 +108,7 @@ def _chapter(
     for name in names:
         names += [below for below in dict.fromkeys(rests_on.get(name, ())) if below not in names]
     labels = {name: name.removeprefix(f"{paper}/") for name in names}
+    labels = {name: label if len(label) <= _LABEL else f"…{label[-_LABEL:]}" for name, label in labels.items()}
     nodes = {name: Link(labels[name], writer.links[name].anchor, writer.links[name].verdict) for name in names}
     graph = layout({name: rests_on.get(name, ()) for name in names}, labels)
     if not writer.notation:

@@ -147,9 +147,9 @@ class Document:
     key: tuple[tuple[str, str], ...]
     """What the words for evidence and for steps mean."""
     graph_caption: str = (
-        "Each claim rests on those joined to its left. Green holds, red fails, amber is undecided and grey unchecked; "
-        "a dashed claim is outside this report, with its verdict on record. Claims with no link, and links that a "
-        "longer path implies, are left out."
+        "Each claim rests on those joined to it from the left or from above. Green holds, red fails, amber is "
+        "undecided and grey unchecked; a dashed claim is outside this report, with its verdict on record. Claims with "
+        "no link, and links that a longer path implies, are left out."
     )
 
     @property

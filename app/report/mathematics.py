@@ -10,10 +10,11 @@ from latex2mathml.converter import convert_to_element
 
 from bigtheta.symbolic.markup import GREEK, MACROS, tokens
 
-_COMMANDS = """frac sqrt binom left right biggl biggr middle lvert rvert lVert rVert mathrm mathbb mathcal operatorname text tilde
-mathbf vartheta dots mid ast hat bar overline limits quad qquad prime leq geq neq vee wedge neg log exp sin cos tan cot sec csc sinh cosh tanh coth
-arcsin arccos arctan min max sup inf lim
-iint iiint begin end"""
+_COMMANDS = """
+frac sqrt binom left right biggl biggr middle lvert rvert lVert rVert mathrm mathbb mathcal operatorname text tilde
+mathbf vartheta dots mid ast hat bar overline limits quad qquad prime leq geq neq vee wedge neg log exp sin cos tan
+cot sec csc sinh cosh tanh coth arcsin arccos arctan min max sup inf lim iint iiint begin end
+"""
 _ALLOWED = {*MACROS.values(), *(f"\\{name}" for name in (*_COMMANDS.split(), *GREEK, *",:;! {}|_\\"))}
 _ENVIRONMENTS = ("cases", "matrix")
 _LONGEST = 20_000

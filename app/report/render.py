@@ -99,7 +99,9 @@ def _environment(kind: str) -> jinja2.Environment:
         environment = environment.overlay("<%", "%>", "<<", ">>", "<#", "#>")
     environment.filters["display"] = lambda formula: Markup(style.display(formula))
     environment.filters["code"] = lambda text: Markup(style.code(text))
-    environment.filters["entities"] = lambda text: Markup("".join(c if c.isalnum() else f"#{ord(c)};" for c in text))
+    environment.filters["entities"] = lambda text: Markup(
+        "".join(c if c.isalnum() or c in "./" else f"#{ord(c)};" for c in text)
+    )
     environment.filters["address"] = lambda anchor: Markup(re.sub("[^a-z0-9]", "-", anchor.lower()))
     verdicts = (Verdict.HOLDS, Verdict.FAILS, Verdict.UNDECIDED, Verdict.UNCHECKED)
     environment.globals.update(verdicts=verdicts, colours=_COLOURS, box_height=graph.HEIGHT)

@@ -1,9 +1,11 @@
 """Formulas, prose, plots and the graph, each by itself."""
 
+import subprocess
 from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
+import sympy as sp
 from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
@@ -11,7 +13,9 @@ from matplotlib.figure import Figure
 from bigtheta.checks.results import Curve
 from bigtheta.report import formats, graph, mathematics, prose
 from bigtheta.report.chart import quantile_chart, ratio_chart
+from bigtheta.report.document import Formula
 from bigtheta.report.figure import draw_ratio
+from bigtheta.symbolic.typeset import latex
 
 
 @pytest.mark.parametrize(
@@ -99,15 +103,34 @@ def test_a_ratio_is_drawn_at_its_ticks(tmp_path):
 NAMES = st.sampled_from("abcdefghij")
 
 
-@given(st.dictionaries(NAMES, st.lists(NAMES, max_size=3)))
-def test_edges_run_left_to_right_between_boxes_that_never_meet(rests_on):
-    layout = graph.layout(rests_on, {name: name for name in "abcdefghij"})
+@given(st.dictionaries(NAMES, st.lists(NAMES, max_size=3)), st.sampled_from([1, 60]))
+def test_edges_run_onwards_between_boxes_that_never_meet(rests_on, length):
+    layout = graph.layout(rests_on, {name: name * length for name in "abcdefghij"})
     boxes = {box.id: box for box in layout.boxes}
-    assert all(boxes[below].x < boxes[above].x and below in rests_on[above] for below, above in layout.edges)
+    for below, above in layout.edges:
+        assert below in rests_on[above]
+        assert boxes[below].x < boxes[above].x or (length > 1 and boxes[below].y < boxes[above].y)
     for one, other in combinations(layout.boxes, 2):
-        assert abs(one.y - other.y) > graph.HEIGHT or abs(one.x - other.x) > one.width
+        assert abs(one.y - other.y) > graph.HEIGHT or abs(one.x - other.x) > (one.width + other.width) / 2
 
 
 def test_the_graph_leaves_out_lone_claims_and_implied_links():
     layout = graph.layout({"c": ["a", "b"], "b": ["a"], "d": []}, {name: name for name in "abcd"})
     assert (set(layout.edges), {box.id for box in layout.boxes}) == ({("a", "b"), ("b", "c")}, set("abc"))
+
+
+SPECIAL = """sinc acot sech asinh acoth Abs floor ceiling frac re im factorial factorial2 loggamma catalan fibonacci
+subfactorial bernoulli erfinv erfcinv erfi fresnels airyai airybiprime elliptic_k LambertW Ei li Si Chi harmonic"""
+PAIRED = "Min binomial polygamma beta RisingFactorial FallingFactorial lowergamma zeta polylog besselj expint harmonic"
+
+
+def test_special_functions_are_typeset_and_compile(program, tmp_path):
+    x, y = sp.symbols("x y")
+    calls = [getattr(sp, name)(x) for name in SPECIAL.split()] + [getattr(sp, name)(y, x) for name in PAIRED.split()]
+    calls += [sp.LambertW(x, -1), sp.Integral(x, (x, 0, y)), sp.Product(x, (x, 1, y)), sp.Catalan, sp.GoldenRatio]
+    formulas = [latex(call**3 * sp.I / x) for call in calls] + [latex(sp.Ne(x, y))]
+    assert [tex for tex in formulas if not mathematics.is_safe(tex)] == []
+    body = "".join(formats.Latex().display(Formula(tex)) for tex in formulas)
+    source = rf"\documentclass{{article}}\usepackage{{amsmath,amssymb}}\begin{{document}}{body}\end{{document}}"
+    (tmp_path / "a.tex").write_text(source)
+    subprocess.run([program("pdflatex"), "-halt-on-error", "a.tex"], cwd=tmp_path, check=True, capture_output=True)
