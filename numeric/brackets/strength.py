@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from flint import arb
 
-from bigtheta.numeric.brackets.balls import Bracket, ball, precision, sign
+from bigtheta.numeric.brackets.balls import Bracket, ball, midpoint, precision, sign
 from bigtheta.numeric.inputs import Number, horizon, real
 from bigtheta.numeric.precision import checked_digits
 
@@ -35,7 +35,7 @@ def lambda_bracket(
     def slope(ell: Fraction) -> arb:
         return _risk_slope(ball(ell), ball(alpha), ball(vz / vx), ball(W), ball(S), T)
 
-    lower, upper = _bisect(slope, digits)
+    lower, upper = _enclose(slope, digits)
     return Bracket(lower * vx, upper * vx)
 
 
@@ -58,14 +58,16 @@ def _risk_slope(ell: arb, alpha: arb, z: arb, W: arb, S: arb, T: int) -> arb:
     return (dtop + top * da / (1 - a)) / (1 - a) + W * da_T + 2 * S * db_T / T
 
 
-def _bisect(slope: Callable[[Fraction], arb], digits: int) -> Bracket:
+def _enclose(slope: Callable[[Fraction], arb], digits: int) -> Bracket:
     """Two close positive points, with `slope` certainly negative at the lower and positive at the upper."""
     bits = 64
     nudge = 1 + Fraction(1, 10 ** (digits + 2))
     lower: Fraction | None = None
     upper: Fraction | None = None
+    guesses: list[Fraction] = []
     while lower is None or upper is None or (upper - lower) * 10**digits > lower:
-        point = _next_point(lower, upper)
+        halving = not guesses
+        point = _next_point(lower, upper) if halving else guesses.pop()
         while True:
             with precision(bits):
                 side = sign(slope(point))
@@ -75,7 +77,24 @@ def _bisect(slope: Callable[[Fraction], arb], digits: int) -> Bracket:
             if bits > MAX_BITS:
                 raise ValueError(f"the parameters are too extreme: a bracket would need more than {MAX_BITS} bits")
         lower, upper = (point, upper) if side < 0 else (lower, point)
+        if lower and upper:
+            guesses = _around_secant(slope, lower, upper, bits, digits) if halving else guesses
+            guesses = [guess for guess in guesses if lower < guess < upper]
     return Bracket(lower, upper)
+
+
+def _around_secant(
+    slope: Callable[[Fraction], arb], lower: Fraction, upper: Fraction, bits: int, digits: int
+) -> list[Fraction]:
+    """Two points that are likely to enclose the root, with half as many bits again. Only their signs are trusted."""
+    known = _exponent(lower / (upper - lower))
+    if known < 16:
+        return []
+    with precision(bits + 2 * known):
+        left, right = slope(lower), slope(upper)
+        root = ball(lower) + ball(upper - lower) * left / (left - right)
+    margin = Fraction(2) ** (_exponent(lower) - min(3 * known // 2, _exponent(Fraction(10**digits)) + 3))
+    return [midpoint(root) - margin, midpoint(root) + margin] if root.is_finite() else []
 
 
 def _next_point(lower: Fraction | None, upper: Fraction | None) -> Fraction:

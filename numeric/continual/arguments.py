@@ -20,12 +20,11 @@ LARGEST = 1e100
 
 def strength(lam: Number) -> Strength:
     """The exact value of a regularization strength, from 0 to ∞ with both ends."""
-    spelled = isinstance(lam, str) and lam.strip().lower().removeprefix("+") in ("inf", "infinity", "oo", "∞")
-    if spelled or lam == math.inf:
-        return math.inf
     try:
         return real("lam", lam, at_least=0)
     except ValueError as error:
+        if show(lam).strip().lower().removeprefix("+") in ("inf", "infinity", "oo", "∞"):
+            return math.inf
         raise ValueError(f"{error}, or inf") from None
 
 

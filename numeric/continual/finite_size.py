@@ -70,12 +70,14 @@ def finite_coefficients(
     ridge = d * np.array([_moderate("lam", value) for value in grid.flat])
 
     rng = stream(seed)
-    sums = np.empty((5, draws, grid.size))
+    sums, ones = np.empty((5, draws, grid.size)), np.ones(rank)
     for batch in batches(draws, rank):
         mu = variance * np.array([nonzero_eigenvalues(n, d, rng) for _ in batch])
         for column, shift in enumerate(ridge):
-            p, q = shift / (mu + shift), mu / (mu + shift)
-            sums[:, batch, column] = np.sum([p * p, p, q / (mu + shift), q * (1 + p), q], axis=2)
+            inverse = 1 / (mu + shift)
+            p, q = shift * inverse, mu * inverse
+            factors = (p, p), (p, ones), (q, inverse), (q, 1 + p), (q, ones)
+            sums[:, batch.start : batch.stop, column] = [np.vecdot(*pair) for pair in factors]
     a, b, c, one_minus_a, one_minus_b = sums.reshape(5, draws, *grid.shape)
     kernel = d - rank
     samples = ((kernel + a) / d, (kernel + b) / d, c, one_minus_a / d, one_minus_b / d)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from bigtheta.numeric.continual.arguments import strength
 from bigtheta.numeric.continual.optimum import scaled_optimum
 from bigtheta.numeric.continual.resolvent import Resolvent
-from bigtheta.numeric.continual.sequence import sequence_risk
+from bigtheta.numeric.continual.sequence import TeacherPath
 from bigtheta.numeric.inputs import Number, horizon, real
 from bigtheta.numeric.precision import Mpf, checked_digits, context, exported, rounded
 
@@ -87,7 +87,7 @@ class Continual:
         """Theorem 3 for the teachers in the rows of a (T, d) array; `signal` and `teacher_var` play no part."""
         P = self._resolvent(lam, 17)
         noise = P.scaled_c * rounded(P.ctx, self.vz / self.vx) if self.vz else 0
-        return float(sequence_risk(float(P.a), float(P.b), float(noise), teachers, start=start))
+        return TeacherPath(teachers, start).risk(*map(float, (P.ctx.ln(P.a), P.ctx.ln(P.b), P.a - P.b**2, noise)))
 
     def _resolvent(self, lam: Number, digits: int, *, extra: int = 0) -> Resolvent:
         ctx = context(checked_digits(digits) + GUARD_DIGITS + extra)

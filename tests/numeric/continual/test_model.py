@@ -6,6 +6,7 @@ from fractions import Fraction
 from pathlib import Path
 
 import mpmath
+import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -149,6 +150,7 @@ def test_a_model_is_an_exact_immutable_value():
         (lambda: Continual(1).risk(-1, 2), "lam = -1: .* at least 0, or inf"),
         (lambda: Continual(1).risk(math.nan, 2), "lam = nan"),
         (lambda: Continual(1).risk("-inf", 2), "lam = -inf"),
+        (lambda: Continual(1).risk(np.ones(2), 2), r"lam = \[1. 1.\]: must be a finite number"),
         (lambda: Continual(1).risk(1, 0), "T = 0"),
         (lambda: Continual(1).lambda_opt(2.5), "T = 2.5"),
         (lambda: Continual(1).lambda_opt(2, digits=1001), "digits = 1001"),

@@ -55,7 +55,7 @@ def test_the_average_over_all_teacher_sequences_is_the_risk(T, lam):
 
 def test_a_long_sequence_of_one_teacher():
     tasks, T = Continual("0.6", signal=25, teacher_var=0), 200_000
-    assert tasks.sequence_risk(1e5, np.tile([3, 4], (T, 1))) == pytest.approx(float(tasks.risk(1e5, T)), rel=1e-10)
+    assert tasks.sequence_risk(1e5, np.tile([3, 4], (T, 1))) == pytest.approx(float(tasks.risk(1e5, T)), rel=1e-14)
 
 
 def test_coefficients_broadcast():
