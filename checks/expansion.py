@@ -1,5 +1,6 @@
 """`expand`: the leading terms of a formula in text, found in a worker process under a time limit."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,8 @@ from bigtheta.checks.verification import SECONDS
 from bigtheta.checks.worker import OutOfTime, Stopped, limited, usable_seconds
 
 MAX_TERMS = 12
+_SOFT = 0.6
+"""The share of the time limit after which no further regime is begun."""
 
 
 @dataclass(frozen=True)
@@ -85,13 +88,13 @@ def expand(text: str, assume: str | Sequence[str] = (), *, terms: int = 1, timeo
         raise ValueError(f"terms = {terms!r}: must be a whole number from 1 to {MAX_TERMS}")
     assume, seconds = (assume,) if isinstance(assume, str) else tuple(assume), usable_seconds(timeout)
     try:
-        return limited(_expand, text, assume, terms, seconds=seconds)
+        return limited(_expand, text, assume, terms, time.time() + _SOFT * seconds, seconds=seconds)
     except Stopped as stop:
         late = f"no answer within {timeout:g} s; fewer terms, more assumptions or a longer time limit may give one"
         return Expansion(text, "", (Regime((), reason=late if isinstance(stop, OutOfTime) else str(stop)),))
 
 
-def _expand(text: str, assume: tuple[str, ...], terms: int) -> Expansion:
+def _expand(text: str, assume: tuple[str, ...], terms: int, deadline: float) -> Expansion:
     from bigtheta.checks.expansion_regimes import Expander
 
-    return Expander(text, assume, terms).expansion()
+    return Expander(text, assume, terms).expansion(deadline)

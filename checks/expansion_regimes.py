@@ -1,5 +1,7 @@
 """The work behind `expand`: split into regimes, confirm each by numbers, and merge those with one answer."""
 
+import math
+import time
 from dataclasses import replace
 from itertools import combinations
 
@@ -15,7 +17,6 @@ from bigtheta.symbolic.limits.facts import Facts, regimes
 from bigtheta.symbolic.limits.terms import Asymptotics, Divergent, Term
 from bigtheta.symbolic.summation.expansion import asymptotics
 from bigtheta.symbolic.summation.problem import reciprocal, restored, reworded
-from bigtheta.symbolic.summation.waves import truncated
 from bigtheta.symbolic.text.statement import read_limit, written
 
 Conditions = tuple[Expr, ...]
@@ -30,10 +31,10 @@ class Expander:
         self.x = variable if self.limit.to == sp.oo else reciprocal(variable)
         self.expr = self.limit.expr.xreplace({} if self.x == variable else {variable: 1 / self.x})
 
-    def expansion(self) -> Expansion:
+    def expansion(self, deadline: float = math.inf) -> Expansion:
         limit = self.limit
-        found = regimes(lambda facts: asymptotics(self.expr, self.x, facts, self.count), self.facts)
-        cases = self._merged([(conditions, self._confirmed(conditions, result)) for conditions, result in found])
+        found = regimes(lambda facts: self._confirmed(facts, deadline), self.facts)
+        cases = self._merged([(conditions, (r, "") if isinstance(r, Exception) else r) for conditions, r in found])
         groups: dict[object, list[tuple[Conditions, Regime]]] = {}
         for conditions, (result, tested) in cases:
             regime = self._regime(result, tested)
@@ -50,21 +51,25 @@ class Expander:
     def _under(self, conditions: Conditions) -> Facts:
         return Facts((*self.facts.relations, *conditions))
 
-    def _confirmed(self, conditions: Conditions, result: Outcome) -> tuple[Outcome, str]:
-        if isinstance(result, Exception):
-            return result, ""
+    def _confirmed(self, facts: Facts, deadline: float) -> tuple[Outcome, str]:
+        if time.time() > deadline:
+            raise Unsupported("the time ran out before this regime")
+        result = asymptotics(self.expr, self.x, facts, self.count)
         try:
-            facts = self._under(conditions)
-            return result, confirmed(facts.reduced(self.expr), truncated(result, self.x), self.x, facts)
+            return result, confirmed(facts.reduced(self.expr), result, self.x, facts)
         except (Unsupported, Divergent) as error:
-            return Unsupported(f"an expansion was found but is not shown, because {error}"), ""
+            raise Unsupported(f"an expansion was found but is not shown, because {error}") from error
 
     def _merged(
         self, cases: list[tuple[Conditions, tuple[Outcome, str]]]
     ) -> list[tuple[Conditions, tuple[Outcome, str]]]:
         """Neighbouring regimes joined where one answer holds in both."""
         for (i, (ours, (a, tested))), (j, (theirs, (b, other))) in combinations(enumerate(cases), 2):
-            if (union := self._union(ours, theirs)) is None:
+            try:
+                union = self._union(ours, theirs)
+            except Unsupported:  # a condition of one regime has no meaning in the other
+                continue
+            if union is None:
                 continue
             for result, where in (self._common(a, b, theirs, union), tested), (self._common(b, a, ours, union), other):
                 if result is not None:
@@ -137,7 +142,8 @@ class Expander:
     def _advice(self, shown: tuple[Regime, ...]) -> str:
         choices = [r.conditions[0] for r in shown if r.conditions and r.remainder is not None]
         if choices:
-            return f"To pick a regime, add an assumption such as --assume '{choices[-1]}'."
+            widest = min(reversed(choices), key=lambda conditions: conditions.count(" = "))
+            return f"To pick a regime, add an assumption such as --assume '{widest}'."
         if any(r.remainder is not None or r.diverges for r in shown):
             return ""
         if self.expr.free_symbols <= {self.x}:

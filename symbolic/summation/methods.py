@@ -129,7 +129,8 @@ def _standard_integral(problem: Problem) -> tuple[Problem, Estimate]:
 
 
 def _oscillating(problem: Problem, start: Estimate, depth: int) -> Estimate:
-    chart = chart_of(problem) if problem.discrete else None
+    endless = problem.high == sp.oo or problem.high.has(problem.x)
+    chart = chart_of(problem) if problem.discrete and endless else None
     if chart and problem.high != sp.oo:
         raise Unsupported("the spectrum is exponential, and the sum is cut off")
     try:

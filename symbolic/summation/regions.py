@@ -68,8 +68,10 @@ class Regions:
         elif problem.high == sp.oo:
             self._scales(self.density, 1, None, self.name)
             self._inner(problem, self.name)
-        else:
+        elif problem.high.has(self.x):
             self._finite_sum()
+        else:
+            self._fixed_length()
         found = self.ledger.total()
         if not self._harmonic():
             return found
@@ -91,6 +93,28 @@ class Regions:
                 for shape in shapes
             )
         return False
+
+    def _fixed_length(self) -> None:
+        """A sum of many terms whose number stays fixed: the expansion of the term holds throughout."""
+        problem, k = self.problem, self.problem.index
+        if self.alternates or not problem.high.is_Integer:
+            raise Unsupported("the number of terms is a parameter; give it a value")
+        span = Span(problem.low - sp.S.Half, problem.high + sp.S.Half)
+        expander, series = self._series(self.term, Series.of(u), span)
+        if steep := expander.steep(series):
+            rises = span.sign(sp.factor_terms(flat(steep[1].diff(u))), self.facts) > 0
+            self._few(problem, problem.high if rises else problem.low, -1 if rises else 1, self.name)
+        else:
+            total = Region(
+                series, lambda h: replace(problem, term=h.subs(u, k)).as_expr(), "Term by term", "the sum of", False
+            )
+            self.ledger.add(total)
+
+    def _few(self, problem: Problem, start: Expr, step: int, name: str) -> None:
+        self.sudden = True
+        first = [problem.at(start + step * j) for j in range(self.depth + 1)]
+        self.ledger.exact(sp.Add(*first[:-1], Remainder.of(first[-1])))
+        self.ledger.note(f"From {name} = {start} on, each term is negligible beside the one before.")
 
     def _finite_sum(self) -> None:
         problem, k = self.problem, self.problem.index
@@ -210,7 +234,9 @@ class Regions:
         for peeled in range(_MAX_PEELED + 1):
             try:
                 return self._fixed(replace(problem, low=problem.low + peeled), name)
-            except UnknownSign:
+            except UnknownSign as error:
+                if peeled and error.expr.has(sp.log, sp.Pow):
+                    raise Unsupported(f"{error}; give the parameters values") from error
                 raise
             except Unsupported:
                 if peeled == _MAX_PEELED:
@@ -224,11 +250,14 @@ class Regions:
         speed = exponent.diff(self.x)
         if base.has(self.x) or speed.has(self.x, _z) or not exponent.is_integer or not base.has(_z):
             return False
-        with suppress(Unsupported):
+        try:
             rate = base.subs(_z, u)
-            inside = all(span.sign(1 + side * rate, self.facts) > 0 for side in (1, -1))
-            return inside and sign(speed, self.facts) > 0 and powers(rate, self.facts, u, 0) == 1
-        return False
+            settles = sign(speed, self.facts) > 0 and powers(rate, self.facts, u, 0) == 1
+            return settles and all(span.sign(1 + side * rate, self.facts) > 0 for side in (-1, 1))
+        except UnknownSign:
+            raise
+        except Unsupported:
+            return False
 
     def _fixed(self, problem: Problem, name: str) -> None:
         k, chart = problem.index, self.chart
@@ -243,10 +272,7 @@ class Regions:
                 raise Unsupported("the term oscillates from one index to the next")
             slope = sp.factor_terms(flat(steep[1].diff(u)))
             if replace(span, closed=False).sign(slope, self.facts) < 0:
-                self.sudden = True
-                first = [problem.at(problem.low + j) for j in range(self.depth + 1)]
-                self.ledger.exact(sp.Add(*first[:-1], Remainder.of(first[-1])))
-                self.ledger.note(f"With {name} fixed, each term is negligible beside the one before.")
+                self._few(problem, problem.low, 1, name)
             elif sign(steep[0].power, self.facts) <= 0 and not powers(steep[1], self.facts, u, 0).has(u):
                 raise Unsupported("the term turns over where the index is a power of log x")
             return
