@@ -7,18 +7,22 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from bigtheta.checks.expansion import expand
+    from bigtheta.checks.verification import verify
     from bigtheta.numeric.continual.model import Continual
     from bigtheta.numeric.fit import fit_rate
     from bigtheta.numeric.transfer.power_law import PowerLaw
     from bigtheta.numeric.transfer.spectrum import Spectrum
 
-__all__ = ["Continual", "PowerLaw", "Spectrum", "fit_rate"]
+__all__ = ["Continual", "PowerLaw", "Spectrum", "expand", "fit_rate", "verify"]
 
 _MODULES = {
     "Continual": "numeric.continual.model",
     "PowerLaw": "numeric.transfer.power_law",
     "Spectrum": "numeric.transfer.spectrum",
+    "expand": "checks.expansion",
     "fit_rate": "numeric.fit",
+    "verify": "checks.verification",
 }
 
 

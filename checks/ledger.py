@@ -51,6 +51,12 @@ def select(patterns: Sequence[str]) -> list[Entry]:
     return list(chosen.values())
 
 
+def matches(name: str, pattern: str) -> bool:
+    """Whether an id is the one named, fits a glob, or belongs to the paper named."""
+    wanted = pattern.lower().rstrip("/")
+    return any(fnmatch.fnmatchcase(name.lower(), glob) for glob in (wanted, f"{wanted}/*"))
+
+
 def from_text(path: Path, assume: Sequence[str] = ()) -> list[Entry]:
     """The claims of a text file, one a line."""
     entries = []
@@ -96,8 +102,9 @@ def load(source: str | Path | Line) -> Mapping[str, Claim]:
 
 
 def foundations(entries: Sequence[Entry]) -> dict[str, Claim]:
-    """The papers' claims and these by id, after making sure that all they rest on exists."""
-    known = {entry.claim.id: entry.claim for entry in (*builtin().values(), *entries)}
+    """These claims by id, with the papers' if they rest on any, after making sure that all they rest on exists."""
+    papers = builtin().values() if any(entry.claim.rests_on for entry in entries) else ()
+    known = {entry.claim.id: entry.claim for entry in (*papers, *entries)}
     for entry in entries:
         beneath(entry.claim, known)
     return known
@@ -130,12 +137,7 @@ def _run(path: Path) -> ModuleType:
 
 
 def _matching(pattern: str) -> list[Entry]:
-    wanted = pattern.lower().rstrip("/")
-    found = [
-        entry
-        for name, entry in builtin().items()
-        if fnmatch.fnmatchcase(name.lower(), wanted) or name.lower().startswith(f"{wanted}/")
-    ]
+    found = [entry for name, entry in builtin().items() if matches(name, pattern)]
     if not found:
         raise ValueError(f"no claim matches {pattern!r}{suggestion(pattern, builtin())}")
     return found

@@ -8,14 +8,19 @@ import click
 
 from bigtheta.cli.check import check, list_claims
 from bigtheta.cli.evaluate import evaluate
+from bigtheta.cli.expand import expand
 from bigtheta.cli.experiment import experiment
+from bigtheta.cli.fit import fit
+from bigtheta.cli.lessons import lessons
+from bigtheta.cli.report import explain, report
 from bigtheta.cli.series import series
+from bigtheta.cli.verify import verify
 
 BAD_INPUT, INTERRUPTED = 2, 130
 
 
 @click.group(
-    commands=[check, list_claims, series, evaluate, experiment],
+    commands=[check, list_claims, explain, report, lessons, verify, expand, fit, series, evaluate, experiment],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="bigtheta")

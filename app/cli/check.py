@@ -1,16 +1,12 @@
 """`bigtheta check` and `bigtheta list`."""
 
-from collections.abc import Sequence
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from bigtheta.cli.judging import HOW, judge, run_options, versions
+from bigtheta.cli.judging import HOW, judge, run_options
 from bigtheta.cli.output import json_option, print_json
-
-if TYPE_CHECKING:
-    from bigtheta.checks.results import Result
 
 _FEW = 3
 """This many claims or fewer are shown part by part."""
@@ -37,15 +33,6 @@ def check(claims: tuple[str, ...], as_json: bool, verbose: bool, **options: Any)
         if run.left_out:
             click.echo(f"Left out as slow or needing an extra: {len(run.left_out)}. To judge them, {HOW}.")
     return INTERRUPTED if run.interrupted else int(not all(result.as_recorded for result in run.results))
-
-
-def print_results(
-    results: Sequence["Result"], *, seed: int, thorough: bool, interrupted: bool, left_out: Sequence[str]
-) -> None:
-    """The JSON of `check`, for results from elsewhere."""
-    from bigtheta.checks.results import Run
-
-    print_json(**asdict(Run(seed, thorough, interrupted, tuple(left_out), versions(), tuple(results))))
 
 
 @click.command("list")

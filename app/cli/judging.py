@@ -1,13 +1,16 @@
-"""The options and the run that `check`, `report` and `explain` share."""
+"""The options and the run that `check`, `report`, `explain` and `verify` share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
+from dataclasses import replace
 from typing import TYPE_CHECKING, TypeVar
 
 import click
 
 if TYPE_CHECKING:
-    from bigtheta.checks.results import Run
+    from bigtheta.checks.claim import Claim
+    from bigtheta.checks.ledger import Entry
+    from bigtheta.checks.results import Run, Settings
 
 HOW = "add --thorough, or give the exact id"
 _PACKAGES = ("bigtheta", "sympy", "mpmath", "numpy", "scipy", "python-flint", "gmpy2")
@@ -40,18 +43,37 @@ def judge(
     timeout: int | None,
 ) -> tuple["Run", int]:
     """The run, and the number of claims that it set out to judge. Ctrl-C leaves the results so far."""
-    from bigtheta.checks import ledger, runner
-    from bigtheta.checks.results import Run, Settings
-    from bigtheta.cli import tables
+    from bigtheta.checks import ledger
+    from bigtheta.checks.results import Settings
 
     selected = ledger.select(claims)
-    known = ledger.foundations(selected)
     entries = selected if thorough else ledger.by_default(selected, claims)
     running = {entry.claim.id for entry in entries}
     left_out = tuple(entry.claim.id for entry in selected if entry.claim.id not in running)
     if not entries:
         raise ValueError(f"each of {', '.join(left_out)} is slow or needs an extra: {HOW}")
     settings, seconds = Settings(seed, thorough, for_report), timeout or (1200 if thorough else 120)
+    run = run_of(entries, ledger.foundations(selected), settings, mutants=mutants, jobs=jobs, seconds=seconds)
+    return replace(run, left_out=left_out), len(entries)
+
+
+def run_of(
+    entries: Sequence["Entry"],
+    known: Mapping[str, "Claim"],
+    settings: "Settings",
+    *,
+    mutants: bool = False,
+    jobs: int | None,
+    seconds: float,
+) -> "Run":
+    """Judge these claims behind a progress bar."""
+    import platform
+    from importlib.metadata import version
+
+    from bigtheta.checks import runner
+    from bigtheta.checks.results import Run
+    from bigtheta.cli import tables
+
     results, interrupted = [], False
     try:
         with closing(runner.run(entries, settings, mutate=mutants, jobs=jobs, timeout=seconds)) as run:
@@ -59,12 +81,6 @@ def judge(
                 results.append(result)
     except KeyboardInterrupt:
         interrupted = True
+    versions = {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
     ordered = tuple(runner.with_foundations(results, entries, known))
-    return Run(seed, thorough, interrupted, left_out, versions(), ordered), len(entries)
-
-
-def versions() -> dict[str, str]:
-    import platform
-    from importlib.metadata import version
-
-    return {"python": platform.python_version()} | {name: version(name) for name in _PACKAGES}
+    return Run(settings.seed, settings.thorough, interrupted, (), versions, ordered)

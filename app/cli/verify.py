@@ -1,12 +1,12 @@
 """`bigtheta verify`."""
 
 from collections import Counter
-from contextlib import closing
 from dataclasses import asdict, fields
 from pathlib import Path
 
 import click
 
+from bigtheta.cli.judging import run_of
 from bigtheta.cli.output import json_option, print_json
 
 _EXIT = {"holds": 0, "fails": 1, "undecided": 3}
@@ -57,30 +57,19 @@ def verify(
 
 
 def _file(path: Path, assume: tuple[str, ...], as_json: bool, timeout: float, jobs: int | None) -> int:
-    from bigtheta.checks import ledger, runner
+    from bigtheta.checks import ledger
     from bigtheta.checks.results import Settings, Verdict
-    from bigtheta.cli import INTERRUPTED, tables
-    from bigtheta.cli.check import print_results
+    from bigtheta.cli import INTERRUPTED
 
-    entries = ledger.from_text(path, assume)
-    results, interrupted = [], False
-    try:
-        with closing(
-            runner.run(entries, Settings(for_report=as_json), mutate=False, jobs=jobs, timeout=timeout)
-        ) as run:
-            results.extend(tables.with_progress(run, len(entries)))
-    except KeyboardInterrupt:
-        interrupted = True
-    results = runner.with_foundations(results, entries, {})
+    run = run_of(ledger.from_text(path, assume), {}, Settings(for_report=as_json), jobs=jobs, seconds=timeout)
+    counts = Counter(result.verdict for result in run.results)
     if as_json:
-        print_results(results, seed=0, thorough=False, interrupted=interrupted, left_out=[])
+        print_json(**asdict(run))
     else:
-        for result in results:
-            click.echo(
-                f"{result.id}  {result.verdict}{f' ({result.evidence})' if result.evidence else ''}  {result.title}"
-            )
+        for result in run.results:
+            evidence = f" ({result.evidence})" if result.evidence else ""
+            click.echo(f"{result.id}  {result.verdict}{evidence}  {result.title}")
             if result.detail:
                 click.echo(f"    {result.detail}")
-        counts = Counter(result.verdict for result in results)
         click.echo(", ".join(f"{verdict} {counts[verdict]}" for verdict in Verdict if counts[verdict]))
-    return INTERRUPTED if interrupted else _EXIT[max((result.verdict for result in results), key=list(Verdict).index)]
+    return INTERRUPTED if run.interrupted else _EXIT[max(counts, key=list(Verdict).index)]

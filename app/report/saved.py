@@ -1,7 +1,6 @@
 """Read what `bigtheta check --json` saved. It is a user's input, so each field is held to its type."""
 
 import dataclasses
-import fnmatch
 import json
 from collections.abc import Sequence
 from enum import Enum
@@ -10,6 +9,7 @@ from pathlib import Path
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
+from bigtheta.checks.ledger import matches
 from bigtheta.checks.results import Curve, Run
 from bigtheta.cli.output import FORMAT
 from bigtheta.numeric.suggestions import suggestion
@@ -74,11 +74,11 @@ def chosen(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
     """The runs with only the results that ids, globs or papers' names select; with all, if there are none."""
     names = [result.id for run in runs for result in run.results]
     for pattern in patterns:
-        if not any(_matches(name, pattern) for name in names):
+        if not any(matches(name, pattern) for name in names):
             raise ValueError(f"no saved result matches {pattern!r}{suggestion(pattern, names)}")
 
     def wanted(name: str) -> bool:
-        return not patterns or any(_matches(name, pattern) for pattern in patterns)
+        return not patterns or any(matches(name, pattern) for pattern in patterns)
 
     return [
         dataclasses.replace(
@@ -86,8 +86,3 @@ def chosen(runs: Sequence[Run], patterns: Sequence[str]) -> list[Run]:
         )
         for run in runs
     ]
-
-
-def _matches(name: str, pattern: str) -> bool:
-    wanted = pattern.lower().rstrip("/")
-    return any(fnmatch.fnmatchcase(name.lower(), glob) for glob in (wanted, f"{wanted}/*"))

@@ -20,6 +20,8 @@ def over_cases(domain: Domain, decide: Callable[[Point], Finding], scope: str = 
         held = {symbol: value for symbol, value in domain.hypotheses.items() if value.is_Number} | case
         if finding.detail and held:
             finding = replace(finding, detail=f"for {describe(held)}: {finding.detail}")
+        if finding.argument and held:
+            finding = replace(finding, argument=(f"Take {describe(held)}.", *finding.argument))
         if finding.verdict == Verdict.FAILS:
             finding = replace(
                 finding, counterexample=as_text(domain.hypotheses | case) | (finding.counterexample or {})

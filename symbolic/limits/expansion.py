@@ -40,7 +40,7 @@ def leading_terms(expr: Expr, x: Expr, facts: Facts, count: int = 1) -> Asymptot
     terms = tuple(Term(_tidy(lead.coefficient), tower.rate(lead.monomial)) for lead in leads)
     remainder = sp.Add(*{tower.rate(bound) for bound in bounds})
     first = leads[0].monomial if leads else bounds[0] if bounds else None
-    return Asymptotics(terms, remainder, _steps(rewriter, expr, first, Asymptotics(terms, remainder)))
+    return Asymptotics(terms, remainder, _steps(rewriter, expr, first))
 
 
 def growth(scale: Expr, x: Expr, facts: Facts) -> int:
@@ -85,7 +85,7 @@ def _tidy(coefficient: Expr) -> Expr:
     return min(ways, key=sp.count_ops)
 
 
-def _steps(rewriter: Rewriter, expr: Expr, first: Monomial | None, found: Asymptotics) -> tuple[str, ...]:
+def _steps(rewriter: Rewriter, expr: Expr, first: Monomial | None) -> tuple[str, ...]:
     steps = []
     for expansion, arguments in islice(rewriter.notes.items(), _MAX_NOTES):
         shown = [str(z) for z in arguments if not z.has(Remainder)]
@@ -94,9 +94,7 @@ def _steps(rewriter: Rewriter, expr: Expr, first: Monomial | None, found: Asympt
         steps.append("Take the largest term out of each power, logarithm and exponent, and expand the rest by Taylor.")
     if (largest := _largest_part(rewriter, expr)) is not None:
         steps += _cancellation(rewriter.tower, largest, first)
-    parts = [str(term.coefficient * term.scale) for term in found.terms]
-    parts += [f"O({found.remainder})"] if found.remainder != 0 else []
-    return (*steps, f"This leaves {' + '.join(parts).replace('+ -', '- ') or 'exactly 0'}.")
+    return tuple(steps)
 
 
 def _is_scale(node: Expr) -> bool:

@@ -5,8 +5,9 @@ from bigtheta.checks import Claim, Correction, Identity, Inequality, Rate, quant
 from bigtheta.checks.runner import check
 
 x = sp.Symbol("x", positive=True)
-EXACT, NUMERIC = Identity(x * (x + 1), x**2 + x), Rate(x + 1, "~", x, x)
-EXACTLY_FALSE, NUMERICALLY_FALSE = Identity(x, 2 * x), Rate(x, "o", x, x)
+f = quantity("f", x, numeric=lambda x, digits: x + 1)
+EXACT, NUMERIC = Identity(x * (x + 1), x**2 + x), Rate(f, "~", x, x)
+EXACTLY_FALSE, NUMERICALLY_FALSE = Identity(x, 2 * x), Rate(f, "o", x, x)
 OPEN = Inequality((x - 10**6) ** 2, ">", 1)
 
 

@@ -183,10 +183,9 @@ def test_spread(text, away):
 
 
 def test_steps_name_the_series_and_the_cancellation():
-    used, cancelled, left = expand("loggamma(x)-x*log(x)").steps
+    used, cancelled = expand("loggamma(x)-x*log(x)").steps
     assert "Stirling" in used
     assert "x*log(x) cancel" in cancelled
-    assert "-x + O(log(x))" in left
 
 
 def _grown(parts):
