@@ -5,7 +5,7 @@ as width.
 """
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import add, mul
 from typing import Any
 
@@ -40,7 +40,7 @@ def refinements(expr: Expr, point: Point | None = None, *, bits: int = _LEAST_BI
     height = _height(point)
     if height and not expr.has(Quantity):
         expr = stable(expr)
-    if expr.has(*ACCUMULATIONS):
+    if _accumulates(expr):
         yield from _accumulated(expr, point, bits, height)
         return
     for digits in _DIGITS:
@@ -50,6 +50,11 @@ def refinements(expr: Expr, point: Point | None = None, *, bits: int = _LEAST_BI
         if value.is_exact() or exhausted:
             return
         radius = value.rad()
+
+
+@lru_cache(maxsize=4096)
+def _accumulates(expr: Expr) -> bool:
+    return bool(expr.has(*ACCUMULATIONS))
 
 
 def _accumulated(expr: Expr, point: Point, wanted: int, height: int) -> Iterator[Ball]:
@@ -71,7 +76,7 @@ def _accumulated(expr: Expr, point: Point, wanted: int, height: int) -> Iterator
 
 def _height(point: Point) -> int:
     """The bits of K at a point such as 2^K or exp(K), and 0 at a rational one."""
-    powers = [power for value in point.values() for power in sp.S(value).atoms(sp.Pow, sp.exp)]
+    powers = [power for value in point.values() if value.args for power in value.atoms(sp.Pow, sp.exp)]
     return max((int(power.exp).bit_length() for power in powers if power.exp.is_Integer), default=0)
 
 
@@ -102,7 +107,7 @@ def strength(expr: Expr) -> Evidence:
         isinstance(f, Quantity | sp.Piecewise) or (f.func in _RIGOROUS and len(f.args) == 1)
         for f in expr.atoms(sp.Function)
     )
-    return Evidence.CERTIFIED if named and plain and not expr.has(*ACCUMULATIONS) else Evidence.NUMERIC
+    return Evidence.CERTIFIED if named and plain and not _accumulates(expr) else Evidence.NUMERIC
 
 
 def refutation_strength(expr: Expr) -> Evidence:

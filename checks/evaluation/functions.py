@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import methodcaller
 from typing import Any
 
@@ -101,6 +101,7 @@ _COMPLEX |= {
 }
 
 
+@lru_cache(maxsize=4096)
 def is_complex(expr: Expr) -> bool:
     return expr.func not in (sp.re, sp.im, sp.Abs) and (expr is sp.I or any(map(is_complex, expr.args)))
 

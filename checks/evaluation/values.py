@@ -46,10 +46,10 @@ class Evaluation:
             return finish(self.value(expr))
 
     def value(self, expr: Expr) -> Any:
-        if expr not in self.known:
+        if (value := self.known.get(expr)) is None:
             spend(8)
-            self.known[expr] = self._compute(expr)
-        return self.known[expr]
+            value = self.known[expr] = self._compute(expr)
+        return value
 
     def ball(self, expr: Expr) -> Ball:
         return as_ball(self.value(expr))
