@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import closing
+from importlib import import_module
 from pathlib import Path
 from typing import TypeVar
 
@@ -34,6 +35,7 @@ def run(sweep: Sweep, out: Path, *, jobs: int | None, scheduler: str | None, for
             for cell, rows in _with_progress(results, done, len(cells)):
                 folder.keep(cell, rows)
                 done += 1
+                import_module("matplotlib.backends.backend_pdf")  # while the workers are busy, not before or after
     except KeyboardInterrupt:
         click.echo(f"Interrupted with {done} of {len(cells)} cells kept. The same command resumes.", err=True)
         return INTERRUPTED

@@ -4,18 +4,19 @@ import csv
 import io
 from collections.abc import Sequence
 
-from matplotlib.figure import Figure
-
 from bigtheta.experiments.record import Row
 from bigtheta.experiments.sweep import Sweep
 
 
 def pictures(sweep: Sweep, summary: Sequence[Row]) -> dict[str, bytes]:
     """PNG and PDF. Neither holds a date, so equal results give equal files."""
+    from matplotlib.figure import Figure
+
     figure = Figure(layout="constrained")
     sweep.experiment.draw(sweep.values, summary, figure)
     png, pdf = io.BytesIO(), io.BytesIO()
     figure.savefig(png, format="png", dpi=150)
+    figure.set_layout_engine("none")  # the PNG has paid for the layout
     figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
     return {"png": png.getvalue(), "pdf": pdf.getvalue()}
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from bigtheta.numeric.inputs import real, show, whole
 
@@ -13,6 +13,17 @@ Reader: TypeAlias = Callable[[str, str], _T]
 
 def number(*, above: int | None = None, at_least: int | None = None, at_most: int | None = None) -> Reader[Fraction]:
     return lambda name, text: real(name, text, above=above, at_least=at_least, at_most=at_most)
+
+
+def between(low: str, high: str) -> Reader[Fraction]:
+    """For ends that are not whole, such as "1e-12"."""
+
+    def read(name: str, text: str) -> Fraction:
+        if not Fraction(low) <= (value := real(name, text)) <= Fraction(high):
+            raise ValueError(f"{name} = {show(text)}: must be from {low} to {high}")
+        return value
+
+    return read
 
 
 def count(at_least: int, at_most: int) -> Reader[int]:
@@ -31,6 +42,11 @@ def choice(*options: str) -> Reader[str]:
 def several(item: Reader[_T]) -> Reader[tuple[_T, ...]]:
     """Values between commas."""
     return lambda name, text: tuple(item(name, piece) for piece in text.split(","))
+
+
+def ascending(item: Reader[Any]) -> Reader[tuple[Any, ...]]:
+    """Values between commas, sorted and without repeats."""
+    return lambda name, text: tuple(sorted(set(several(item)(name, text))))
 
 
 def optional(item: Reader[_T]) -> Reader[_T | None]:

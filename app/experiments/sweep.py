@@ -6,7 +6,7 @@ import platform
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from importlib.metadata import version
+from importlib import metadata
 from pathlib import Path
 
 import joblib
@@ -15,6 +15,8 @@ from bigtheta.experiments.record import Experiment, Values
 from bigtheta.numeric import extras
 
 _PACKAGES = ("bigtheta", "numpy", "scipy", "mpmath", "gmpy2", "python-flint")
+version = cache(metadata.version)
+"""Every cell asks, and a process keeps the packages that it has loaded."""
 
 
 @dataclass(frozen=True)

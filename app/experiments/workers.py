@@ -1,10 +1,14 @@
-"""Compute cells through joblib, on this machine's cores or on a Dask cluster."""
+"""Compute cells on this machine's cores through joblib, or on a Dask cluster."""
 
+import os
 import signal
 import warnings
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
+from functools import partial
 from importlib import import_module
+from typing import TypeAlias
 
 import joblib
 import numpy as np
@@ -14,26 +18,22 @@ from bigtheta.experiments.record import Row
 from bigtheta.experiments.sweep import Sweep
 from bigtheta.numeric import extras
 
+_Done: TypeAlias = tuple[Row, list[Row]]
 PATIENCE = 10
 """Seconds to wait for a scheduler, and then for its first worker."""
 
 
 def compute(
     sweep: Sweep, cells: Sequence[Row], *, jobs: int | None, scheduler: str | None
-) -> Generator[tuple[Row, list[Row]], None, None]:
+) -> Generator[_Done, None, None]:
     """Each cell with its rows, as soon as it is done. Closing the iterator stops the workers."""
     if not cells:
         return
-    with _cluster(scheduler) if scheduler else _cores(min(jobs or joblib.cpu_count(), len(cells))):
-        parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
-        with _deaf_to_ctrl_c():
-            results = parallel(joblib.delayed(_work)(sweep, sweep.identity, cell) for cell in cells)
-        try:
-            for result in results:  # noqa: UP028, as `yield from` would close it before the warning is silenced
-                yield result
-        finally:
-            with warnings.catch_warnings(action="ignore"):  # that tasks were cancelled
-                results.close()
+    work = partial(_work, sweep, sweep.identity)
+    if scheduler:
+        yield from _on_cluster(work, cells, scheduler)
+    else:
+        yield from _on_cores(work, cells, min(jobs or joblib.cpu_count(), len(cells)))
 
 
 def plain(rows: Sequence[Row]) -> list[Row]:
@@ -41,7 +41,8 @@ def plain(rows: Sequence[Row]) -> list[Row]:
     return [{key: value.item() if isinstance(value, np.generic) else value for key, value in r.items()} for r in rows]
 
 
-def _work(sweep: Sweep, identity: str, cell: Row) -> tuple[Row, list[Row]]:
+def _work(sweep: Sweep, identity: str, cell: Row) -> _Done:
+    os.environ.setdefault("PJRT_NPROC", "1")  # the threads of JAX, which reads it when it first computes
     import_module("scipy.linalg")  # it brings its own BLAS, and only a loaded one can be limited
     with threadpool_limits(1):
         rows = plain(sweep.experiment.compute(sweep.values, cell, sweep.seed))
@@ -53,14 +54,21 @@ def _work(sweep: Sweep, identity: str, cell: Row) -> tuple[Row, list[Row]]:
     return cell, rows
 
 
-@contextmanager
-def _cores(jobs: int) -> Iterator[None]:
+def _on_cores(work: Callable[[Row], _Done], cells: Sequence[Row], jobs: int) -> Iterator[_Done]:
     with joblib.parallel_config("loky", n_jobs=jobs, inner_max_num_threads=1):
-        yield
+        parallel = joblib.Parallel(return_as="generator_unordered", batch_size=1)
+        with _deaf_to_ctrl_c():
+            results = parallel(map(joblib.delayed(work), cells))
+        try:
+            for result in results:  # noqa: UP028, as `yield from` would close it before the warning is silenced
+                yield result
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # that tasks were cancelled
+                results.close()
 
 
-@contextmanager
-def _cluster(address: str) -> Iterator[None]:
+def _on_cluster(work: Callable[[Row], _Done], cells: Sequence[Row], address: str) -> Iterator[_Done]:
+    """Not through joblib, which counts the workers once, and computes here if it finds only one."""
     if problem := extras.missing(["cluster"]):
         raise ValueError(f"--scheduler {problem}")
     distributed = import_module("distributed")
@@ -73,8 +81,11 @@ def _cluster(address: str) -> Iterator[None]:
             client.wait_for_workers(1, timeout=PATIENCE)
         except TimeoutError as error:
             raise ValueError(f"scheduler = {address}: it has no workers") from error
-        with joblib.parallel_config("dask", n_jobs=-1):
-            yield
+        try:
+            for future in distributed.as_completed(client.map(work, cells, pure=False)):
+                yield future.result()
+        except distributed.KilledWorker as error:
+            raise BrokenExecutor from error
 
 
 @contextmanager

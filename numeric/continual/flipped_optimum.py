@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from bigtheta.numeric.continual.arguments import Floats
+from bigtheta.numeric.continual.search import log_vertex
 
 RESAMPLES = 1000
 
@@ -46,19 +48,13 @@ def growth(errors: Floats, lams: Floats, horizons: Sequence[int]) -> Growth:
     )
 
 
-def _lowest(curves: Floats) -> Floats:
+def _lowest(curves: Floats) -> NDArray[np.bool_]:
     """Errors are counts, so they can tie, up to rounding."""
-    lowest: Floats = (curves <= curves.min(axis=1, keepdims=True) + 1e-12).astype(float)
+    lowest: NDArray[np.bool_] = curves <= curves.min(axis=1, keepdims=True) + 1e-12
     return lowest
 
 
 def _log_best(curves: Floats, lams: Floats) -> Floats:
     """The vertex of the parabola through each curve's lowest point and its neighbours; the centre of a tie."""
-    log_lams, found = np.log(lams), []
-    for curve, lowest in zip(curves, _lowest(curves), strict=True):
-        k, centre = int(lowest.argmax()), np.average(log_lams, weights=lowest)
-        if lowest.sum() == 1 and 0 < k < len(lams) - 1:
-            left, middle, right = curve[k - 1 : k + 2]
-            centre += (log_lams[1] - log_lams[0]) * (left - right) / (2 * (left - 2 * middle + right))
-        found.append(centre)
-    return np.array(found)
+    pairs = zip(curves, _lowest(curves), strict=True)
+    return np.array([np.log(lams[tied]).mean() if tied.sum() > 1 else log_vertex(lams, curve) for curve, tied in pairs])

@@ -13,7 +13,6 @@ that layer's part of JJᵀ is XXᵀ times, entry by entry, the Gram matrix of th
 Importing this module needs the extra `network`.
 """
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -25,9 +24,6 @@ from jax.scipy.linalg import cho_factor, cho_solve
 
 from bigtheta.numeric.continual.arguments import Floats
 from bigtheta.numeric.continual.flipped import Sample, Teacher, perturbed
-
-# Sweeps run one process a core. XLA reads the size of its thread pool when it first computes.
-os.environ.setdefault("PJRT_NPROC", "1")
 
 SHARES = (1, 1 / 2, 1 / 4, 1 / 16, 0)
 """A step goes the best of these shares of the way to δ', so that the objective never rises."""

@@ -1,7 +1,7 @@
 """Appendix B of the continual paper: Scheme 1 on MNIST, with Gaussian label noise and new images for every task."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -101,11 +101,13 @@ def pixel_tasks(
     source: Path | None, pixels: str, teacher: str, *, cutoff: float, vz: Fraction, teacher_var: Fraction, seed: int
 ) -> PixelTasks:
     """The tasks on the images of `source`, as `mnist.load` reads it."""
-    return PixelTasks(*_prepared(source, pixels, teacher, cutoff, seed), vz, teacher_var)
+    return PixelTasks(*_prepared(source, mnist.stamp(source), pixels, teacher, cutoff, seed), vz, teacher_var)
 
 
 @lru_cache(maxsize=1)
-def _prepared(source: Path | None, pixels: str, teacher: str, cutoff: float, seed: int) -> tuple[Floats, Floats]:
+def _prepared(
+    source: Path | None, _: Hashable, pixels: str, teacher: str, cutoff: float, seed: int
+) -> tuple[Floats, Floats]:
     images, digits = mnist.load(source)
     X = features(images, pixels, cutoff=cutoff)
     return X, mean_teacher(X, (digits >= 5).astype(np.float64), teacher, seed=seed)

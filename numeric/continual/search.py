@@ -21,12 +21,12 @@ class Optimum:
 def best_strength(lams: Floats, losses: Floats) -> Optimum:
     """The minimiser of the mean of `losses`, at [run, λ], over a geometric grid. Its error is the jackknife's."""
     runs, total = len(losses), losses.sum(axis=0)
-    without_one = [_vertex(lams, total - run) for run in losses]
+    without_one = [log_vertex(lams, total - run) for run in losses]
     error = math.sqrt((runs - 1) * np.var(without_one))
-    return Optimum(math.exp(_vertex(lams, total)), error, inside=bool(0 < total.argmin() < len(lams) - 1))
+    return Optimum(math.exp(log_vertex(lams, total)), error, inside=bool(0 < total.argmin() < len(lams) - 1))
 
 
-def _vertex(lams: Floats, curve: Floats) -> float:
+def log_vertex(lams: Floats, curve: Floats) -> float:
     """ln λ at the vertex of the parabola through the least value and its neighbours."""
     k = int(curve.argmin())
     if k in (0, len(lams) - 1):

@@ -61,19 +61,9 @@ def test_bad_input_gets_one_line(cli, arguments, message):
     assert message in run.stderr
 
 
-def test_eval_does_not_load_sympy():
-    command = [
-        sys.executable,
-        "-X",
-        "importtime",
-        "-m",
-        "bigtheta",
-        "eval",
-        "loss_opt",
-        "--alpha=2",
-        "--beta=2",
-        "--T=9",
-    ]
+@pytest.mark.parametrize("arguments", ["loss_opt --alpha 2 --beta 2 --T 9", "lambda_opt --alpha 0.5 --T 9"])
+def test_eval_loads_neither_sympy_nor_matplotlib(arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "bigtheta", "eval", *arguments.split()]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
     assert "mpmath" in imports
     assert "sympy" not in imports

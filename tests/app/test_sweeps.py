@@ -131,10 +131,11 @@ def test_a_stopped_sweep_on_two_workers_resumes_to_the_result_of_one(toy, tmp_pa
     assert results(tmp_path / "out") == results(tmp_path / "whole")
 
 
-def test_a_cluster_gives_the_same_files(toy, tmp_path):
+@pytest.mark.parametrize("size", [1, 2])
+def test_a_cluster_gives_the_same_files(toy, tmp_path, size):
     distributed = pytest.importorskip("distributed")
     with distributed.LocalCluster(
-        n_workers=2,
+        n_workers=size,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address=None,

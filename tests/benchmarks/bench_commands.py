@@ -1,4 +1,4 @@
-"""Every command as a user runs it, from start to exit. `report` and the lessons have benchmarks of their own."""
+"""Every command as a user runs it, from start to exit. Others time `report`, the lessons and all of `check`."""
 
 import shlex
 import sys
@@ -16,7 +16,6 @@ series a --order 80
 eval eta_opt --alpha 2 --beta 1.25 --T 1e12 --digits 30
 eval lambda_opt --alpha 0.37 --T 1e100 --digits 300
 check continual/lemD.1
-check
 explain continual/cor4
 expand 'Sum(k^-beta*exp(-T*k^-alpha), (k, 1, oo)) as T -> oo' --assume 'alpha > 0, beta > 1'
 verify 'Sum(1/(1 + lam*k^2), (k, 1, oo)) ~ pi/(2*sqrt(lam)) as lam -> 0'

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bigtheta.experiments.continual import strengths as shared
-from bigtheta.experiments.continual.strengths import column, having
-from bigtheta.experiments.readers import count
+from bigtheta.experiments.continual import plotting, settings, tables
+from bigtheta.experiments.continual.tables import column, having
+from bigtheta.experiments.readers import ascending, count
 from bigtheta.experiments.record import Experiment, Parameter, Row, Values
 from bigtheta.numeric.continual.synthetic import synthetic_losses
 
@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 
 def _compute(values: Values, cell: Row, seed: int) -> list[Row]:
-    tasks, horizons = shared.synthetic_model(values, values["vz"]), values["horizons"]
-    lams = [("a", float(lam)) for lam in values["lams"]] + [("b", float(lam)) for lam in shared.grid(values)]
+    tasks, horizons = settings.synthetic_model(values, values["vz"]), values["horizons"]
+    lams = [("a", float(lam)) for lam in values["lams"]] + [("b", float(lam)) for lam in settings.grid(values)]
     run = int(str(cell["run"]))
     losses = synthetic_losses(tasks, [lam for _, lam in lams], d=values["d"], T=horizons[-1], seed=seed, run=run)
     losses /= float(tasks.signal + tasks.teacher_var)
@@ -27,17 +27,17 @@ def _compute(values: Values, cell: Row, seed: int) -> list[Row]:
 
 
 def _summarise(values: Values, rows: Sequence[Row]) -> list[Row]:
-    tasks = shared.synthetic_model(values, values["vz"])
+    tasks = settings.synthetic_model(values, values["vz"])
     summary: list[Row] = []
     for lam in map(float, values["lams"]):
         curve = having(rows, panel="a", lam=lam)
         for T in values["horizons"]:
             theory = float(tasks.risk(lam, T)) / float(tasks.signal + tasks.teacher_var)
-            measured = shared.average(column(having(curve, T=T), "loss"))
+            measured = tables.average(column(having(curve, T=T), "loss"))
             summary.append({"panel": "a", "T": T, "lam": lam, **measured, "theory": theory})
     for T in values["horizons"]:
-        best = shared.optimum(shared.grid(values), having(rows, panel="b", T=T))
-        summary.append({"panel": "b", "T": T, **best, **shared.predictions(tasks, T)})
+        best = tables.optimum(settings.grid(values), having(rows, panel="b", T=T))
+        summary.append({"panel": "b", "T": T, **best, **tables.predictions(tasks, T)})
     return summary
 
 
@@ -45,12 +45,12 @@ def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
     figure.set_size_inches(11, 4.4)
     left, right = figure.subplots(1, 2)
     for k, lam in enumerate(map(float, values["lams"])):
-        shared.draw_losses(left, having(summary, panel="a", lam=lam), k, f"λ = {lam:g}")
-    shared.plain_log_axis(left)
+        plotting.draw_losses(left, having(summary, panel="a", lam=lam), k, f"λ = {lam:g}")
+    plotting.plain_log_axis(left)
     left.set(xscale="log", xlabel="tasks T", ylabel="loss / loss of w = 0")
     left.set_title("(a) Runs ± 1 s.e., and the expected loss (lines)")
     left.legend(loc="center left", bbox_to_anchor=(1, 0.5))
-    shared.draw_optima(right, having(summary, panel="b"), "T")
+    plotting.draw_optima(right, having(summary, panel="b"), "T")
     right.set(xlabel="horizon T", ylabel="optimal strength λ*", title="(b) The best strength")
     right.legend(loc="upper left")
 
@@ -61,7 +61,7 @@ def _observe(values: Values, summary: Sequence[Row]) -> list[str]:
     return [
         f"(a) After {values['horizons'][-1]} tasks the normalised loss is {losses}. The paper: weak regularization "
         "leaves a floor, and too much prevents learning.",
-        f"(b) {shared.compared(having(summary, panel='b'), 'T')} The paper: nearly linear, as Theorem 6 predicts.",
+        f"(b) {tables.compared(having(summary, panel='b'), 'T')} The paper: nearly linear, as Theorem 6 predicts.",
     ]
 
 
@@ -69,11 +69,13 @@ fig1 = Experiment(
     "continual/fig1",
     "Regularization lowers the noise floor, and its optimum grows with the horizon",
     parameters=[
-        *shared.SYNTHETIC,
-        Parameter("vz", shared.VARIANCE, "1", "variance of the label noise"),
-        Parameter("horizons", shared.HORIZONS, "1,2,3,5,10,20,30,50,100,200,300,500,1000", "values of T", chosen=True),
-        Parameter("lams", shared.ascending(shared.VARIANCE), "0.1,1,10,100,10000", "λ in panel (a)", chosen=True),
-        *shared.grid_parameters("0.01", "1000"),
+        *settings.SYNTHETIC,
+        Parameter("vz", settings.VARIANCE, "1", "variance of the label noise"),
+        Parameter(
+            "horizons", settings.HORIZONS, "1,2,3,5,10,20,30,50,100,200,300,500,1000", "values of T", chosen=True
+        ),
+        Parameter("lams", ascending(settings.VARIANCE), "0.1,1,10,100,10000", "λ in panel (a)", chosen=True),
+        *settings.grid_parameters("0.01", "1000"),
         Parameter("runs", count(2, 1000), "5", "independent runs"),
     ],
     cells=lambda values: [{"run": run} for run in range(values["runs"])],

@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from typing import TYPE_CHECKING
 
-from bigtheta.experiments.continual import strengths as shared
-from bigtheta.experiments.continual.strengths import column, having
-from bigtheta.experiments.readers import count
+from bigtheta.experiments.continual import plotting, settings, tables
+from bigtheta.experiments.continual.tables import column, having
+from bigtheta.experiments.readers import ascending, count
 from bigtheta.experiments.record import Experiment, Parameter, Row, Values
+from bigtheta.numeric.continual.model import Continual
 from bigtheta.numeric.continual.synthetic import synthetic_losses
 
 if TYPE_CHECKING:
@@ -17,10 +19,15 @@ if TYPE_CHECKING:
 _SCHEMES = {"unregularized": "No regularization, λ → 0", "optimal": "The optimal strength λ*(T)"}
 
 
+@lru_cache
+def _strengths(tasks: Continual, horizons: tuple[int, ...]) -> tuple[float, ...]:
+    """0, and each horizon's λ*. That minimises the expected loss, so it is not fitted to the runs that judge it."""
+    return 0.0, *(float(tasks.lambda_opt(T)) for T in horizons)
+
+
 def _compute(values: Values, cell: Row, seed: int) -> list[Row]:
-    """λ* minimises the expected loss, so it is not fitted to the runs that judge it."""
-    tasks, horizons = shared.synthetic_model(values, Fraction(str(cell["vz"]))), values["horizons"]
-    lams = [0.0, *(float(tasks.lambda_opt(T)) for T in horizons)]
+    tasks, horizons = settings.synthetic_model(values, Fraction(str(cell["vz"]))), values["horizons"]
+    lams = _strengths(tasks, horizons)
     losses = synthetic_losses(tasks, lams, d=values["d"], T=horizons[-1], seed=seed, run=int(str(cell["run"])))
     losses /= float(tasks.signal + tasks.teacher_var)
     return [
@@ -33,9 +40,9 @@ def _compute(values: Values, cell: Row, seed: int) -> list[Row]:
 def _summarise(values: Values, rows: Sequence[Row]) -> list[Row]:
     summary: list[Row] = []
     for vz, scheme, T in product(values["vz"], _SCHEMES, values["horizons"]):
-        tasks, runs = shared.synthetic_model(values, vz), having(rows, vz=float(vz), scheme=scheme, T=T)
+        tasks, runs = settings.synthetic_model(values, vz), having(rows, vz=float(vz), scheme=scheme, T=T)
         theory = float(tasks.risk(column(runs, "lam")[0], T)) / float(tasks.signal + tasks.teacher_var)
-        summary.append({**runs[0], **shared.average(column(runs, "loss")), "theory": theory})
+        summary.append({**runs[0], **tables.average(column(runs, "loss")), "theory": theory})
     return summary
 
 
@@ -43,7 +50,7 @@ def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
     figure.set_size_inches(10, 4.4)
     for axes, (scheme, title) in zip(figure.subplots(1, 2, sharey=True), _SCHEMES.items(), strict=True):
         for k, vz in enumerate(map(float, values["vz"])):
-            shared.draw_losses(axes, having(summary, vz=vz, scheme=scheme), k, f"$v_z$ = {vz:g}")
+            plotting.draw_losses(axes, having(summary, vz=vz, scheme=scheme), k, f"$v_z$ = {vz:g}")
         axes.axhline(1, color="grey", linestyle=":", label="w = 0")
         axes.set(xscale="log", yscale="log", xlabel="horizon T", title=title)
     figure.axes[0].set_ylabel("loss / loss of w = 0")
@@ -67,11 +74,11 @@ fig2 = Experiment(
     "continual/fig2",
     "The optimal strength overcomes label noise that defeats the unregularized scheme",
     parameters=[
-        *shared.SYNTHETIC,
-        Parameter("vz", shared.ascending(shared.positive), "1,10,100", "variances of the label noise", chosen=True),
+        *settings.SYNTHETIC,
+        Parameter("vz", ascending(settings.POSITIVE), "1,10,100", "variances of the label noise", chosen=True),
         Parameter(
             "horizons",
-            shared.HORIZONS,
+            settings.HORIZONS,
             "1,3,10,30,100,300",
             "values of T",
             full="1,3,10,30,100,300,1000,3000",

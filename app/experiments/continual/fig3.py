@@ -6,23 +6,18 @@ from fractions import Fraction
 from functools import partial
 
 from bigtheta.experiments.continual import fig3_results as results
-from bigtheta.experiments.readers import choice, count, file, number, optional, several
+from bigtheta.experiments.readers import ascending, between, choice, count, file, number, optional, several
 from bigtheta.experiments.record import Experiment, Parameter, Row, Values
 from bigtheta.numeric.continual.flipped_runs import Protocol, errors
 
 _BATCH = 3
 """Strengths that the network trains in one cell."""
 _SHARE, _TEACHER = number(at_least=0, at_most=1), choice("single", "iid")
-
-
-def _strength(name: str, text: str) -> Fraction:
-    if (lam := number(above=0, at_most=10**12)(name, text)) < Fraction(1, 10**6):
-        raise ValueError(f"{name} = {text}: must be at least 1e-6")
-    return lam
+_STRENGTH = between("1e-6", "1e12")
 
 
 def _horizons(name: str, text: str) -> tuple[int, ...]:
-    horizons = tuple(sorted(set(several(count(2, 10**6))(name, text))))
+    horizons = ascending(count(2, 10**6))(name, text)
     if not 2 <= len(horizons) <= 12:
         raise ValueError(f"{name} = {text}: must be 2 to 12 different horizons")
     return horizons
@@ -70,7 +65,7 @@ def _experiment(name: str, title: str, model: str, own: Sequence[Parameter], ext
             "the noise on a teacher's weights, over their root mean square",
             chosen=True,
         ),
-        Parameter("teacher_lam", _strength, str(Protocol.teacher_lam), "the global teacher's λ", chosen=True),
+        Parameter("teacher_lam", _STRENGTH, str(Protocol.teacher_lam), "the global teacher's λ", chosen=True),
     ]
     return Experiment(
         name,
@@ -92,8 +87,8 @@ linear = _experiment(
     [
         Parameter("T", _horizons, "10,30,100,300,1000", "horizons", chosen=True),
         Parameter("runs", count(2, 10**4), "5", "seeds to average over"),
-        Parameter("lam_min", _strength, "0.01", "the least λ", chosen=True),
-        Parameter("lam_max", _strength, "1e4", "the greatest λ", chosen=True),
+        Parameter("lam_min", _STRENGTH, "0.01", "the least λ", chosen=True),
+        Parameter("lam_max", _STRENGTH, "1e4", "the greatest λ", chosen=True),
         Parameter("per_decade", count(1, 100), "4", "values of λ in a decade", chosen=True),
     ],
     ["mnist"],
@@ -106,8 +101,8 @@ network = _experiment(
     [
         Parameter("T", _horizons, "2,8,32", "horizons", full="4,16,64,256", chosen=True),
         Parameter("runs", count(2, 10**4), "2", "seeds to average over", full="5"),
-        Parameter("lam_min", _strength, "0.001", "the least λ", chosen=True),
-        Parameter("lam_max", _strength, "3", "the greatest λ", full="10", chosen=True),
+        Parameter("lam_min", _STRENGTH, "0.001", "the least λ", chosen=True),
+        Parameter("lam_max", _STRENGTH, "3", "the greatest λ", full="10", chosen=True),
         Parameter("per_decade", count(1, 100), "2", "values of λ in a decade", chosen=True),
         Parameter("width", count(1, 10**4), str(Protocol.width), "hidden units"),
         Parameter("steps", count(1, 1000), str(Protocol.steps), "Gauss-Newton steps a task", chosen=True),

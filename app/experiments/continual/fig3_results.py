@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from bigtheta.experiments.continual import plotting
+from bigtheta.experiments.continual.tables import column, having
 from bigtheta.experiments.record import Row, Values
 from bigtheta.numeric.continual.arguments import Floats
 from bigtheta.numeric.continual.flipped_optimum import growth
@@ -28,7 +30,7 @@ def summarise(values: Values, rows: Sequence[Row]) -> list[Row]:
     lams, horizons, runs = strengths(values), values["T"], values["runs"]
     summary: list[Row] = []
     for teachers in values["teachers"]:
-        curves = [_column(_select(rows, teachers=teachers, T=T), "error").reshape(runs, -1) for T in horizons]
+        curves = [column(having(rows, teachers=teachers, T=T), "error").reshape(runs, -1) for T in horizons]
         found = growth(np.stack(curves, axis=1), lams, horizons)
         for k, (T, curve) in enumerate(zip(horizons, curves, strict=True)):
             place: Row = {"teachers": teachers, "T": T}
@@ -51,11 +53,11 @@ def draw(model: str, values: Values, summary: Sequence[Row], figure: "Figure") -
     figure.set_size_inches(5 * len(panels) + 1.3, 7.6)
     axes = figure.subplots(2, len(panels), squeeze=False, sharey="row")
     for teachers, (top, bottom) in zip(panels, axes.T, strict=True):
-        optima = _select(summary, kind="optimum", teachers=teachers)
-        best, least, log_error = (_column(optima, key) for key in ("lam", "error", "log_lam_se"))
+        optima = having(summary, kind="optimum", teachers=teachers)
+        best, least, log_error = (column(optima, key) for key in ("lam", "error", "log_lam_se"))
         for k, colour in enumerate(colormaps["viridis"](np.linspace(0, 0.85, len(T)))):
-            curve = _select(summary, kind="curve", teachers=teachers, T=int(T[k]))
-            lams, mean, error = (_column(curve, key) for key in ("lam", "error", "error_se"))
+            curve = having(summary, kind="curve", teachers=teachers, T=int(T[k]))
+            lams, mean, error = (column(curve, key) for key in ("lam", "error", "error_se"))
             top.errorbar(lams, mean, error, color=colour, elinewidth=0.6, label=f"T = {T[k]}")
             top.plot(best[k], least[k], "*", color=colour, markersize=15, markeredgecolor="black", zorder=5)
         title = f"({_PANELS[model, teachers]}) {model.capitalize()}, {_NAMES[teachers]}"
@@ -70,8 +72,7 @@ def draw(model: str, values: Values, summary: Sequence[Row], figure: "Figure") -
         slope, margin, theory = _slope(summary, teachers)
         title = f"slope {slope:.2f} ± {margin:.2f} (95%); T / ln T has {theory:.2f}"
         bottom.set(xscale="log", yscale="log", xlabel="tasks T", ylabel="best strength λ*", title=title)
-        bottom.set_xticks(T, labels=map(str, T))
-        bottom.set_xticks([], minor=True)
+        plotting.only_ticks(bottom, T)
     for last in axes[:, -1]:
         last.legend(loc="upper left", bbox_to_anchor=(1, 1))
     note = f"Means of {values['runs']} runs ± one standard error.\nStars mark minima; the laws' constants are fitted."
@@ -81,7 +82,7 @@ def draw(model: str, values: Values, summary: Sequence[Row], figure: "Figure") -
 def observe(values: Values, summary: Sequence[Row]) -> list[str]:
     sentences = []
     for teachers in values["teachers"]:
-        optima = _select(summary, kind="optimum", teachers=teachers)
+        optima = having(summary, kind="optimum", teachers=teachers)
         first, last = optima[0], optima[-1]
         slope, margin, theory = _slope(summary, teachers)
         allowed = [law for law, power in (("T/ln T", theory), ("T", 1)) if abs(slope - power) <= margin]
@@ -100,13 +101,5 @@ def observe(values: Values, summary: Sequence[Row]) -> list[str]:
 
 
 def _slope(summary: Sequence[Row], teachers: str) -> list[float]:
-    fit = _select(summary, kind="slope", teachers=teachers)
-    return [_column(fit, key).item() for key in ("slope", "slope_margin_95", "slope_of_T_over_ln_T")]
-
-
-def _select(rows: Sequence[Row], **wanted: str | int) -> list[Row]:
-    return [row for row in rows if all(row[key] == value for key, value in wanted.items())]
-
-
-def _column(rows: Sequence[Row], key: str) -> Floats:
-    return np.array([row[key] for row in rows], dtype=np.float64)
+    fit = having(summary, kind="slope", teachers=teachers)
+    return [column(fit, key).item() for key in ("slope", "slope_margin_95", "slope_of_T_over_ln_T")]

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bigtheta.experiments.continual import appendix_b
-from bigtheta.experiments.continual import strengths as shared
-from bigtheta.experiments.continual.strengths import column, having
+from bigtheta.experiments.continual import appendix_b, plotting, settings, tables
+from bigtheta.experiments.continual.tables import column, having
 from bigtheta.experiments.record import Experiment, Row, Values
 from bigtheta.numeric.continual.mnist import CREDIT
 
@@ -17,20 +16,20 @@ if TYPE_CHECKING:
 
 def _summarise(values: Values, rows: Sequence[Row]) -> list[Row]:
     """As in footnote 9, the errors of one horizon are divided by the largest of them."""
-    lams = shared.grid(values)
+    lams = settings.grid(values)
     summary: list[Row] = []
     for point, runs in appendix_b.searches(values, rows):
         losses = column(runs, "loss").reshape(-1, len(lams))
         largest = losses.mean(axis=0).max()
         for lam, samples in zip(lams, losses.T, strict=True):
             relative = float(samples.mean() / largest)
-            summary.append({**point, "lam": float(lam), **shared.average(samples), "relative": relative})
+            summary.append({**point, "lam": float(lam), **tables.average(samples), "relative": relative})
     return summary
 
 
 def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
     """Horizons are columns of equal width, whatever their spacing."""
-    lams, horizons, teachers = shared.grid(values), values["horizons"], values["teachers"]
+    lams, horizons, teachers = settings.grid(values), values["horizons"], values["teachers"]
     edges = np.geomspace(lams[0], lams[-1] * lams[1] / lams[0], len(lams) + 1) / np.sqrt(lams[1] / lams[0])
     figure.set_size_inches(2 + 3.2 * len(teachers), 4.8)
     panels = figure.subplots(1, len(teachers), sharey=True, squeeze=False)[0]
@@ -41,8 +40,14 @@ def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
         mesh = axes.pcolormesh(np.arange(len(horizons) + 1) - 0.5, edges, heat, norm="log", vmin=least, vmax=1)
         points = [{**row, "column": k} for k, row in enumerate(rows[:: len(lams)])]
         axes.plot(column(points, "lam_theorem6"), ".-", color="white", label="Theorem 6")
-        star = {"fmt": "*", "markersize": 12, "color": shared.colour(1), "markeredgecolor": "black", "ecolor": "black"}
-        shared.draw_measured(axes, points, "column", label="search ± 1 s.e.", **star)
+        star = {
+            "fmt": "*",
+            "markersize": 12,
+            "color": plotting.colour(1),
+            "markeredgecolor": "black",
+            "ecolor": "black",
+        }
+        plotting.draw_measured(axes, points, "column", label="search ± 1 s.e.", **star)
         axes.set(yscale="log", xlabel="horizon T", title=appendix_b.TITLES[kind])
         axes.set_xticks(range(len(horizons)), map(str, horizons))
         axes.grid(False)

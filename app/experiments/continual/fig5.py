@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bigtheta.experiments.continual import appendix_b
-from bigtheta.experiments.continual.strengths import draw_optima, having
+from bigtheta.experiments.continual import appendix_b, plotting
+from bigtheta.experiments.continual.tables import having
 from bigtheta.experiments.record import Experiment, Row, Values
 from bigtheta.numeric.continual.mnist import CREDIT
 
@@ -13,15 +13,11 @@ if TYPE_CHECKING:
 
 
 def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
-    teachers = values["teachers"]
-    figure.set_size_inches(3 + 2.8 * len(teachers), 4.4)
-    for axes, kind in zip(figure.subplots(1, len(teachers), sharey=True, squeeze=False)[0], teachers, strict=True):
+    for axes, kind in appendix_b.panels(values, figure, "horizon T"):
         rows = having(summary, teacher=kind)
-        draw_optima(axes, rows, "T")
-        axes.set(xlabel="horizon T", title=f"{appendix_b.TITLES[kind]}\n‖w*‖² = {rows[0]['signal']:.3g}")
-        axes.set_xticks(values["horizons"], map(str, values["horizons"]))
-        axes.set_xticks([], minor=True)
-    figure.axes[0].set_ylabel("optimal strength λ*")
+        plotting.draw_optima(axes, rows, "T")
+        axes.set_title(f"{appendix_b.TITLES[kind]}\n‖w*‖² = {rows[0]['signal']:.3g}")
+        plotting.only_ticks(axes, values["horizons"])
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=3)
 
 

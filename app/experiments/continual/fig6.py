@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from bigtheta.experiments.continual import appendix_b
-from bigtheta.experiments.continual import strengths as shared
-from bigtheta.experiments.continual.strengths import column, having
-from bigtheta.experiments.readers import number
+from bigtheta.experiments.continual import appendix_b, plotting, settings
+from bigtheta.experiments.continual.tables import column, having
+from bigtheta.experiments.readers import ascending, number
 from bigtheta.experiments.record import Experiment, Parameter, Row, Values
 from bigtheta.numeric.continual.mnist import CREDIT
 
@@ -15,21 +14,14 @@ if TYPE_CHECKING:
 
 
 def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
-    teachers, ticks = values["teachers"], [float(alpha) for alpha in values["alphas"]]
-    figure.set_size_inches(3 + 2.8 * len(teachers), 4.6)
-    for axes, kind in zip(figure.subplots(1, len(teachers), sharey=True, squeeze=False)[0], teachers, strict=True):
-        axes.set(xscale="log", yscale="log", xlabel="aspect ratio α = n/d", title=appendix_b.TITLES[kind])
+    for axes, kind in appendix_b.panels(values, figure, "aspect ratio α = n/d"):
         for k, T in enumerate(values["horizons"]):
             rows = having(summary, teacher=kind, T=T)
             alpha, formula = column(rows, "alpha"), column(rows, "lam_theorem6")
-            axes.plot(alpha, formula, "--", color=shared.colour(k), label=f"Theorem 6, T = {T}")
-            marker = "osD^v"[k % 5]
-            shared.draw_measured(
-                axes, rows, "alpha", fmt=f"{marker}-", color=shared.colour(k), label=f"search ± 1 s.e., T = {T}"
-            )
-        axes.set_xticks(ticks, [f"{alpha:g}" for alpha in ticks])
-        axes.set_xticks([], minor=True)
-    figure.axes[0].set_ylabel("optimal strength λ*")
+            axes.plot(alpha, formula, "--", color=plotting.colour(k), label=f"Theorem 6, T = {T}")
+            style = {"fmt": f"{plotting.marker(k)}-", "color": plotting.colour(k)}
+            plotting.draw_measured(axes, rows, "alpha", label=f"search ± 1 s.e., T = {T}", **style)
+        plotting.only_ticks(axes, values["alphas"])
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=2)
 
 
@@ -49,13 +41,13 @@ fig6 = Experiment(
         *appendix_b.parameters("standardised", stated=False),
         Parameter(
             "alphas",
-            shared.ascending(number(above=0, at_most=1)),
+            ascending(number(above=0, at_most=1)),
             "0.05,0.1,0.2,0.4",
             "values of n/d",
             full="0.05,0.1,0.2,0.4,0.8",
             chosen=True,
         ),
-        Parameter("horizons", shared.HORIZONS, "10,20", "values of T", full="10,20,50", chosen=True),
+        Parameter("horizons", settings.HORIZONS, "10,20", "values of T", full="10,20,50", chosen=True),
     ],
     cells=appendix_b.cells,
     compute=appendix_b.compute,

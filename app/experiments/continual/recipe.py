@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from bigtheta.experiments.continual import strengths as shared
-from bigtheta.experiments.continual.strengths import column, having, positive
-from bigtheta.experiments.readers import count, number
+from bigtheta.experiments.continual import plotting, settings
+from bigtheta.experiments.continual.tables import column, having
+from bigtheta.experiments.readers import ascending, count, number
 from bigtheta.experiments.record import Experiment, Parameter, Row, Values
 from bigtheta.numeric.continual.model import Continual
 from bigtheta.numeric.continual.search import theorem6
@@ -40,11 +40,11 @@ def _draw(values: Values, summary: Sequence[Row], figure: "Figure") -> None:
             rows = having(summary, teacher_var=teacher_var, vz=vz)
             for rule, (name, line) in _RULES.items():
                 T, ratio = column(rows, "T"), column(rows, f"lam_{rule}") / column(rows, "lam_opt")
-                top.plot(T, ratio, f".{line}", color=shared.colour(k), label=f"{name}, $v_z$ = {vz:g}")
-                bottom.plot(T, column(rows, f"cost_{rule}"), f".{line}", color=shared.colour(k))
+                top.plot(T, ratio, f".{line}", color=plotting.colour(k), label=f"{name}, $v_z$ = {vz:g}")
+                bottom.plot(T, column(rows, f"cost_{rule}"), f".{line}", color=plotting.colour(k))
         top.set(xscale="log", title=f"teacher variance tr Σ = {teacher_var:g}")
         bottom.set_xlabel("horizon T")
-    shared.plain_log_axis(bottom)
+    plotting.plain_log_axis(bottom)
     panels[0, 0].set_ylabel("λ / λ*")
     panels[1, 0].set_ylabel("expected loss / its value at λ*")
     figure.legend(*top.get_legend_handles_labels(), loc="outside lower center", ncols=min(3, len(values["vz"])))
@@ -67,12 +67,12 @@ recipe = Experiment(
     "What scaling λ linearly from a short horizon costs",
     parameters=[
         Parameter("alpha", number(above=0, at_most=1), "0.6", "aspect ratio n/d", chosen=True),
-        Parameter("vx", positive, "1", "variance of a feature", chosen=True),
-        Parameter("signal", positive, "1", "‖w*‖², the squared length of the mean teacher", chosen=True),
-        Parameter("vz", shared.ascending(positive), "0.1,1,10", "variances of the label noise", chosen=True),
-        Parameter("teacher_var", shared.ascending(shared.VARIANCE), "0,0.1,1", "values of tr Σ", chosen=True),
+        Parameter("vx", settings.POSITIVE, "1", "variance of a feature", chosen=True),
+        Parameter("signal", settings.POSITIVE, "1", "‖w*‖², the squared length of the mean teacher", chosen=True),
+        Parameter("vz", ascending(settings.POSITIVE), "0.1,1,10", "variances of the label noise", chosen=True),
+        Parameter("teacher_var", ascending(settings.VARIANCE), "0,0.1,1", "values of tr Σ", chosen=True),
         Parameter("tuned_at", count(1, 10**12), "10", "the horizon at which the recipe tunes λ"),
-        Parameter("horizons", shared.ascending(count(1, 10**12)), "10,20,50,100,200,500,1000", "values of T"),
+        Parameter("horizons", ascending(count(1, 10**12)), "10,20,50,100,200,500,1000", "values of T"),
     ],
     cells=lambda values: [
         {"teacher_var": float(S), "vz": float(vz)} for S in values["teacher_var"] for vz in values["vz"]
