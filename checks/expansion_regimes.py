@@ -131,7 +131,7 @@ class Expander:
             tuple(f"({term})" if term.is_Add and len(terms) > 1 else str(term) for term in terms),
             str(remainder),
             Evidence.FORMAL if result.formal else Evidence.EXACT,
-            argument=tuple(reworded(step, self.x) for step in result.steps if not step.startswith("This leaves")),
+            argument=tuple(reworded(step, self.x) for step in result.steps),
             tested=tested,
             latex=typeset.series(terms, remainder, self.limit.variable, self.limit.to),
         )

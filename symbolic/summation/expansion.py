@@ -85,7 +85,7 @@ def _leading(estimate: Estimate, x: Expr, facts: Facts, count: int) -> Asymptoti
     if any(term.coefficient.has(cosine.args[0]) for term in terms for cosine in back):
         raise Unsupported("a log-periodic term enters in too complicated a way")
     steps = [step for step in found.steps if not waves and "Remainder" not in step]
-    return Asymptotics(terms, found.remainder, (*estimate.steps, *steps[-2:]), estimate.formal or found.formal)
+    return Asymptotics(terms, found.remainder, (*estimate.steps, *steps[-1:]), estimate.formal or found.formal)
 
 
 def _combined(coefficient: Expr) -> Expr:

@@ -4,35 +4,29 @@ The parts of two neighbouring regions that depend on where they meet cancel, apa
 the regions are the two families of poles of its Mellin transform.
 """
 
-from contextlib import suppress
 from dataclasses import replace
 
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
-from bigtheta.symbolic.limits.expansion import leading_terms
-from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 from bigtheta.symbolic.summation.charts import Chart
 from bigtheta.symbolic.summation.constants import regularised
-from bigtheta.symbolic.summation.convergence import alternation, summable
+from bigtheta.symbolic.summation.convergence import alternation
 from bigtheta.symbolic.summation.expander import Expander, expanded, powers
+from bigtheta.symbolic.summation.guards import dies, is_harmonic, require_end
 from bigtheta.symbolic.summation.ledger import Ledger, Region
 from bigtheta.symbolic.summation.mellin import finite_part, log_scale
-from bigtheta.symbolic.summation.orders import ONE, UNIT, ZERO, Order, Series, delta, sign
+from bigtheta.symbolic.summation.orders import ONE, UNIT, ZERO, Order, Series, sign
 from bigtheta.symbolic.summation.peaks import LINE, gaussian, stationary_points, v
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.scales import walk
-from bigtheta.symbolic.summation.shapes import Shape, flat, monomial, monomials
+from bigtheta.symbolic.summation.shapes import flat
 from bigtheta.symbolic.summation.signs import Span, Vanishes, u
 from bigtheta.symbolic.summation.waves import ripple
 
-_MAX_PEELED, _FAR = 3, 1000
+_MAX_PEELED = 3
 _z = sp.Dummy("z", positive=True)
-
-
-def _fades(height: Expr, facts: Facts) -> bool:
-    return summable(leading_terms(height, delta, facts, 0).remainder, delta, facts)
 
 
 class Regions:
@@ -73,26 +67,11 @@ class Regions:
         else:
             self._fixed_length()
         found = self.ledger.total()
-        if not self._harmonic():
+        plain = problem.high == sp.oo and not (self.sudden or self.alternates or self.chart or self.term.has(sp.I))
+        if not plain or not is_harmonic(self.term.subs(_z, u), self.x, self.facts):
             return found
         reason = "These are the poles of the Mellin transform, which falls exponentially along vertical lines."
         return replace(found + Estimate(ZERO, (reason,)), formal=False)
-
-    def _harmonic(self) -> bool:
-        """Whether this is Σ or ∫ of k^s·exp(−y), (1 + y)^ν or log(1 + y), with y a monomial in k and x, up to ∞."""
-        if self.sudden or self.problem.high != sp.oo or self.alternates or self.chart or self.term.has(sp.I):
-            return False
-        with suppress(Unsupported):
-            shapes = [Shape.of(term, self.facts) for term in monomials(self.term.subs(_z, u), self.facts)]
-            return all(
-                shape.rest == 1
-                and not shape.power.has(self.x)
-                and len(shape.binomials) + (shape.exponent != 0) <= 1
-                and (shape.exponent == 0 or monomial(shape.exponent) is not None)
-                and not any(nu.has(self.x) for nu, _ in shape.binomials.values())
-                for shape in shapes
-            )
-        return False
 
     def _fixed_length(self) -> None:
         """A sum of many terms whose number stays fixed: the expansion of the term holds throughout."""
@@ -145,27 +124,12 @@ class Regions:
     def _scales(self, density: Expr, direction: int, end: Order | None, name: str) -> None:
         for start, series, stop in walk(density, self.x, _z, direction, end, self.facts):
             if not stop:
-                self._require_end(series, direction)
+                require_end(
+                    self.problem, series, direction, not self.alternates and (direction > 0 or not self.partial)
+                )
             self.ledger.gap(series, start, stop, direction, name)
             if stop and stop != end:
                 self._outer(density, stop, name, Span())
-
-    def _require_end(self, series: Series, direction: int) -> None:
-        """Past the last scale the term must fade: else it has its mass beyond every power of x."""
-        exponent = series.exponent.terms if series.exponent else {}
-        if any(c.has(u) for c in exponent.values()):
-            phases = (order for order, c in exponent.items() if c.has(sp.I))
-            if self.problem.discrete and any(sign(order.drift - 1, self.facts) > 0 for order in phases):
-                raise Unsupported("in the end the term oscillates from one index to the next")
-            for order in self.ledger.ring.largest(o for o, c in exponent.items() if c.has(u) and not c.has(sp.I)):
-                slope = exponent[order].diff(u).subs({u: 1, delta: _FAR})
-                if direction * sign(slope, self.facts) >= 0:
-                    raise Unsupported("the term has its mass beyond every power of x")
-        elif not self.alternates and (direction > 0 or not self.partial):
-            for order in self.ledger.ring.largest(series.terms):
-                pace, height = sign(order.drift + direction, self.facts), series.terms[order]
-                if pace > 0 or (pace == 0 and not _fades(height.subs(u, 1), self.facts)):
-                    raise Unsupported("the term has its mass beyond every power of x")
 
     def _outer(self, density: Expr, scale: Order, name: str, span: Span, length: Expr = ONE) -> None:
         """The region in which the index is length · scale · u."""
@@ -244,27 +208,12 @@ class Regions:
                 self.ledger.exact(problem.at(problem.low + peeled))
         return None
 
-    def _dies(self, term: Expr, span: Span) -> bool:
-        """Whether the term is r^(c·x) times one without x, where −1 < r < 1 and r → 1: a mode of gradient descent."""
-        base, exponent = term.as_independent(self.x, as_Add=False)[1].as_base_exp()
-        speed = exponent.diff(self.x)
-        if base.has(self.x) or speed.has(self.x, _z) or not exponent.is_integer or not base.has(_z):
-            return False
-        try:
-            rate = base.subs(_z, u)
-            settles = sign(speed, self.facts) > 0 and powers(rate, self.facts, u, 0) == 1
-            return settles and all(span.sign(1 + side * rate, self.facts) > 0 for side in (-1, 1))
-        except UnknownSign:
-            raise
-        except Unsupported:
-            return False
-
     def _fixed(self, problem: Problem, name: str) -> None:
         k, chart = problem.index, self.chart
         span = Span(chart.forward(problem.low) if chart else problem.low, closed=True)
         turn = alternation(problem.term, k)
         smooth = self.term if chart else problem.term.xreplace({turn: ONE}).subs(k, _z)
-        if not chart and self._dies(smooth, span):
+        if not chart and dies(smooth.subs(_z, u), span, self.x, self.facts):
             return
         expander, series = self._series(smooth, Series.of(u), span)
         if steep := expander.steep(series):
