@@ -1,22 +1,9 @@
-"""Claims, the judges that decide them, and the runner. These are the names with which a claim is written."""
+"""Claims, the judges that decide them, and the runner.
 
-from bigtheta.checks.claim import Claim, Correction
-from bigtheta.checks.domain import Widening
-from bigtheta.checks.forms import LOG_POWER, POWER, Identity, Inequality, Law, RandomRate, Rate, Series
-from bigtheta.checks.quantity import formula, quantity
+The names with which a claim is written are in `__init__.pyi`. They load on first use, so that a process that only
+waits for a worker needs no sympy.
+"""
 
-__all__ = [
-    "LOG_POWER",
-    "POWER",
-    "Claim",
-    "Correction",
-    "Identity",
-    "Inequality",
-    "Law",
-    "RandomRate",
-    "Rate",
-    "Series",
-    "Widening",
-    "formula",
-    "quantity",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

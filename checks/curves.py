@@ -14,7 +14,7 @@ from bigtheta.checks.domain import Domain, Point
 from bigtheta.checks.evaluation import accurate, budget
 from bigtheta.checks.forms import Rate
 from bigtheta.checks.judges.cases import as_text
-from bigtheta.checks.quantity import exact_number, unfolded
+from bigtheta.checks.quantities import exact_number, unfolded
 from bigtheta.checks.results import Curve, Finding, Settings
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.limits.facts import Facts

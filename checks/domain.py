@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 import sympy as sp
 
-from bigtheta.checks.quantity import exact_number
+from bigtheta.checks.quantities import exact_number
 from bigtheta.symbolic.algebra.ranges import Ranges, completed
 from bigtheta.symbolic.algebra.ratio import Expr
 

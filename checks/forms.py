@@ -7,7 +7,7 @@ from typing import ClassVar, Literal, TypeAlias
 import sympy as sp
 
 from bigtheta.checks.domain import Where
-from bigtheta.checks.quantity import exact_number
+from bigtheta.checks.quantities import exact_number
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.markup import bracketed
 from bigtheta.symbolic.markup import name as letter

@@ -11,7 +11,7 @@ import sympy as sp
 from bigtheta.checks.forms import Identity, Inequality, Law, Part, RandomRate, Rate, Series
 from bigtheta.checks.judges import judge, law, random_rate
 from bigtheta.checks.judges.sampling import tolerance
-from bigtheta.checks.quantity import exact_number
+from bigtheta.checks.quantities import exact_number
 from bigtheta.checks.results import Finding, Settings, Verdict
 from bigtheta.symbolic.algebra.ratio import Expr
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from bigtheta.checks.quantity import formula, quantity
+from bigtheta.checks.quantities import formula, quantity
 from bigtheta.symbolic.algebra.ratio import Expr
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from bigtheta.checks.claim import Claim
-from bigtheta.checks.quantity import Quantity
+from bigtheta.checks.quantities import Quantity
 from bigtheta.checks.results import Definition, WriteUp, WrittenDerivation, WrittenStep
 from bigtheta.symbolic.derivation import Derivation
 from bigtheta.symbolic.typeset import latex

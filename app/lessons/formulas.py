@@ -9,7 +9,7 @@ import sympy as sp
 
 from bigtheta.checks.evaluation import accurate
 from bigtheta.checks.forms import Part
-from bigtheta.checks.quantity import exact_number, unfolded
+from bigtheta.checks.quantities import exact_number, unfolded
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.typeset import latex
 

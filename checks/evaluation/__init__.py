@@ -18,7 +18,7 @@ from bigtheta.checks.domain import Point
 from bigtheta.checks.evaluation.functions import ELEMENTARY
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS, stable
 from bigtheta.checks.evaluation.values import Ball, Evaluation, as_argument, as_ball
-from bigtheta.checks.quantity import Quantity, is_random
+from bigtheta.checks.quantities import Quantity, is_random
 from bigtheta.checks.results import Evidence
 from bigtheta.numeric.summation.work import Exhausted, budget, remaining
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported

@@ -19,7 +19,7 @@ from bigtheta.checks.evaluation.functions import CONSTANTS, EXACT, FUNCTIONS, ap
 from bigtheta.checks.evaluation.representations import REPRESENTED, represented
 from bigtheta.checks.evaluation.special import LargeOrder
 from bigtheta.checks.evaluation.stable import ACCUMULATIONS, stable
-from bigtheta.checks.quantity import Binding, Quantity
+from bigtheta.checks.quantities import Binding, Quantity
 from bigtheta.numeric.brackets import balls
 from bigtheta.numeric.inputs import real
 from bigtheta.numeric.summation.rays import TINY, Function, exponent

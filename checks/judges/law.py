@@ -12,7 +12,7 @@ from bigtheta.checks.evaluation import accurate, sample
 from bigtheta.checks.forms import Law
 from bigtheta.checks.judges.cases import as_text, over_cases
 from bigtheta.checks.judges.sampling import ERROR_RATE, INTERVAL, WIDTH, Measurement, measure, tolerance
-from bigtheta.checks.quantity import unfolded
+from bigtheta.checks.quantities import unfolded
 from bigtheta.checks.results import Curve, Evidence, Finding, Fit, Settings, Verdict
 from bigtheta.numeric.fit import Array
 from bigtheta.symbolic.algebra.ratio import Unsupported

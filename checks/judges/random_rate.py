@@ -12,7 +12,7 @@ from bigtheta.checks.evaluation import sample
 from bigtheta.checks.forms import RandomRate
 from bigtheta.checks.judges.cases import over_cases
 from bigtheta.checks.judges.sampling import ERROR_RATE, INTERVAL, Measurement, measure
-from bigtheta.checks.quantity import unfolded
+from bigtheta.checks.quantities import unfolded
 from bigtheta.checks.results import Evidence, Finding, Fit, Settings, Verdict
 from bigtheta.numeric.fit import Array
 from bigtheta.symbolic.algebra.ratio import Unsupported

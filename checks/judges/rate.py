@@ -7,7 +7,7 @@ from bigtheta.checks.forms import Rate
 from bigtheta.checks.judges.cases import over_cases
 from bigtheta.checks.judges.rates import parameters
 from bigtheta.checks.judges.rates.routes import at, by_both, by_numbers
-from bigtheta.checks.quantity import Quantity
+from bigtheta.checks.quantities import Quantity
 from bigtheta.checks.results import Evidence, Finding, Settings, Verdict
 from bigtheta.symbolic.algebra.ranges import completed
 from bigtheta.symbolic.algebra.ratio import Expr

@@ -6,7 +6,7 @@ from bigtheta.checks.domain import Domain, Point, describe, samples
 from bigtheta.checks.evaluation import accurate, refinements, refutation_strength, strength
 from bigtheta.checks.forms import Identity, Inequality
 from bigtheta.checks.judges.cases import as_text, over_cases
-from bigtheta.checks.quantity import Quantity, unfolded
+from bigtheta.checks.quantities import Quantity, unfolded
 from bigtheta.checks.results import Evidence, Finding, Judgement, Settings, Verdict
 from bigtheta.symbolic.algebra.prover import ANY, NEGATIVE, POSITIVE, ZERO, Signs, is_zero, signs
 from bigtheta.symbolic.algebra.ranges import Ranges

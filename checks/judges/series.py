@@ -7,7 +7,7 @@ from bigtheta.checks.evaluation import accurate, refutation_strength
 from bigtheta.checks.forms import Rate, Series
 from bigtheta.checks.judges.cases import as_text, over_cases
 from bigtheta.checks.judges.rates.routes import by_numbers
-from bigtheta.checks.quantity import unfolded
+from bigtheta.checks.quantities import unfolded
 from bigtheta.checks.results import Evidence, Finding, Settings, Verdict
 from bigtheta.symbolic.algebra.prover import is_zero
 from bigtheta.symbolic.algebra.ranges import Ranges, completed, faces

@@ -4,7 +4,7 @@ import sympy as sp
 
 from bigtheta.checks import Widening
 from bigtheta.checks.domain import Where
-from bigtheta.checks.quantity import exact_number
+from bigtheta.checks.quantities import exact_number
 from bigtheta.checks.transfer.quantities import ALL_RATES, EDGE_RATES, model, modes, power_law, truncated, tuned_over
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.transfer.symbols import T, alpha, beta, n

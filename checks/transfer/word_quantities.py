@@ -13,7 +13,7 @@ from flint import arb
 from bigtheta.checks import Widening
 from bigtheta.checks.domain import Where
 from bigtheta.checks.evaluation import Ball
-from bigtheta.checks.quantity import Quantity
+from bigtheta.checks.quantities import Quantity
 from bigtheta.checks.transfer.notation import quantity
 from bigtheta.numeric.brackets.balls import ball, midpoint, precision
 from bigtheta.numeric.brackets.eta import eta_bracket

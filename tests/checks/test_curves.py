@@ -6,7 +6,7 @@ import sympy as sp
 
 from bigtheta.checks import Claim, Law, Rate, ledger, quantity
 from bigtheta.checks.curves import ratio_curve
-from bigtheta.checks.quantity import Quantity
+from bigtheta.checks.quantities import Quantity
 from bigtheta.checks.results import Settings, Verdict
 from bigtheta.checks.runner import check
 

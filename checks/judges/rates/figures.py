@@ -13,7 +13,7 @@ from bigtheta.checks.judges.rates import trend, words
 from bigtheta.checks.judges.rates.behaviour import Trend
 from bigtheta.checks.judges.rates.ladder import BITS, Ladder, Track
 from bigtheta.checks.judges.rates.trend import Course, Exponents
-from bigtheta.checks.quantity import Quantity
+from bigtheta.checks.quantities import Quantity
 from bigtheta.checks.results import Fit
 from bigtheta.numeric.brackets import balls
 from bigtheta.numeric.fit import Array

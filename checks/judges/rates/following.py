@@ -13,7 +13,7 @@ from bigtheta.checks.judges.rates.behaviour import Trend, verdict_of
 from bigtheta.checks.judges.rates.hazards import Hazards
 from bigtheta.checks.judges.rates.ladder import Ladder, Track, Vanishing, ladders
 from bigtheta.checks.judges.rates.trend import Course
-from bigtheta.checks.quantity import Quantity
+from bigtheta.checks.quantities import Quantity
 from bigtheta.checks.results import Evidence, Finding, Verdict
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 

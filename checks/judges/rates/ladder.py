@@ -12,7 +12,7 @@ import numpy as np
 import sympy as sp
 
 from bigtheta.checks.evaluation import Ball, OverBudget, accurate, budget
-from bigtheta.checks.quantity import Quantity
+from bigtheta.checks.quantities import Quantity
 from bigtheta.numeric.brackets import balls
 from bigtheta.numeric.fit import Array
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported

@@ -9,7 +9,7 @@ from bigtheta.checks.domain import Point
 from bigtheta.checks.forms import Rate
 from bigtheta.checks.judges.rates import figures, following
 from bigtheta.checks.judges.rates.leading import Comparison
-from bigtheta.checks.quantity import unfolded
+from bigtheta.checks.quantities import unfolded
 from bigtheta.checks.results import Evidence, Finding, Verdict
 from bigtheta.symbolic.algebra.ratio import Unsupported
 from bigtheta.symbolic.limits.facts import Facts
