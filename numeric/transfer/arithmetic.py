@@ -55,6 +55,12 @@ def to_mpf(ctx: Context, x: Mpfr) -> Mpf:
     return ctx.make_mpf(mpmath.libmp.from_man_exp(mantissa, int(exponent)))
 
 
+def frozen(array: Array) -> Array:
+    """The same array, made read-only."""
+    array.flags.writeable = False
+    return array
+
+
 @dataclass(frozen=True)
 class Arithmetic:
     """Elementwise functions, so that one formula serves both doubles and MPFR numbers."""

@@ -7,7 +7,7 @@ import gmpy2
 import numpy as np
 
 from bigtheta.numeric.transfer.arithmetic import Arithmetic, Array
-from bigtheta.numeric.transfer.convolution import Decay
+from bigtheta.numeric.transfer.decay import Decay
 
 
 def compress(decay: Decay, reach: int, digits: float, xp: Arithmetic) -> Decay:

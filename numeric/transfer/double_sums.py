@@ -14,7 +14,8 @@ import numpy as np
 from bigtheta.numeric.inputs import Number, show
 from bigtheta.numeric.precision import Mpf, checked_digits, context, rounded
 from bigtheta.numeric.transfer.arithmetic import DOUBLE, LOG_ZERO, MULTIPLE, Arithmetic, Mpq, from_log, working
-from bigtheta.numeric.transfer.convolution import Measure, convolve
+from bigtheta.numeric.transfer.convolution import convolve
+from bigtheta.numeric.transfer.decay import Measure
 from bigtheta.numeric.transfer.optimum import Optimum
 
 MAX_DIGITS = 30

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeAlias
 
 import gmpy2
@@ -14,7 +14,7 @@ import numpy as np
 from gmpy2 import mpfr, mpq
 
 from bigtheta.numeric.inputs import Number, real, show
-from bigtheta.numeric.transfer.arithmetic import Array, Mpfr, Mpq
+from bigtheta.numeric.transfer.arithmetic import Array, Mpfr, Mpq, frozen
 
 MAX_MODES = 10**6
 
@@ -27,7 +27,7 @@ class Listed:
 
     @cached_property
     def floats(self) -> Array:
-        return _frozen(self.values.astype(float))
+        return frozen(self.values.astype(float))
 
     @property
     def keys(self) -> Array:
@@ -68,7 +68,7 @@ class Powers:
         k, rough = np.arange(1.0, self.d + 1), float(self.exponent)
         with np.errstate(under="ignore"):
             powers = k**-rough
-            return _frozen(powers - powers * (float(self.exponent - Fraction(rough)) * np.log(k)))
+            return frozen(powers - powers * (float(self.exponent - Fraction(rough)) * np.log(k)))
 
     @property
     def keys(self) -> Array:
@@ -79,7 +79,7 @@ class Powers:
         """A rational where that is cheap, else a number of the working precision."""
         if index == 0 or self.exponent.denominator == 1:
             return mpq(1, (index + 1) ** math.floor(self.exponent))
-        return gmpy2.exp(gmpy2.log(index + 1) * -mpfr(self.exponent))
+        return gmpy2.exp(_log(index + 1, gmpy2.get_context().precision) * -mpfr(self.exponent))
 
     def __reduce__(self) -> tuple[type["Powers"], tuple[Fraction, int]]:
         return Powers, (self.exponent, self.d)
@@ -137,6 +137,7 @@ def _entry(name: str, index: int, value: Number) -> Mpq:
     return exact
 
 
-def _frozen(array: Array) -> Array:
-    array.flags.writeable = False
-    return array
+@lru_cache(maxsize=1)
+def _log(k: int, precision: int) -> Mpfr:
+    """log k at the working `precision`. It is most of the cost of a mode's eigenvalue and weight, which share it."""
+    return gmpy2.log(k)

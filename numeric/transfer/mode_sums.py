@@ -21,7 +21,7 @@ from bigtheta.numeric.transfer.arithmetic import (
     log_abs,
     log_add,
 )
-from bigtheta.numeric.transfer.convolution import Decay
+from bigtheta.numeric.transfer.decay import Decay
 from bigtheta.numeric.transfer.modes import Modes, Side
 
 FEW = 16

@@ -17,7 +17,7 @@ from bigtheta.numeric.inputs import Number, horizon, real, show, whole
 from bigtheta.numeric.precision import Mpf, checked_digits, context, exported, rounded
 from bigtheta.numeric.transfer import double_sums
 from bigtheta.numeric.transfer.arithmetic import Arithmetic, Mpfr, Mpq, from_log, working
-from bigtheta.numeric.transfer.convolution import Measure
+from bigtheta.numeric.transfer.decay import Measure
 from bigtheta.numeric.transfer.optimum import Optimum, solve
 
 MAX_ORDER = 20

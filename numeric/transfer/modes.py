@@ -66,9 +66,8 @@ class Modes:
 
     def coefficient(self, mode: int, j: int, weighted: bool = True) -> Mpq | Mpfr:
         """b² λ^j, or the multiplicity times λ^j."""
-        return (self.weight.exact(mode) if weighted else int(self.multiplicity[mode])) * self.eigenvalue.exact(
-            mode
-        ) ** j
+        weight = self.weight.exact(mode) if weighted else mpq(int(self.multiplicity[mode]))
+        return weight * self.eigenvalue.exact(mode) ** j if j else weight
 
     def rough_coefficients(self, modes: Array, j: int, weighted: bool = True) -> tuple[Array, Array]:
         """The same as mantissas and binary exponents."""

@@ -11,7 +11,7 @@ from gmpy2 import mpfr, mpq
 from bigtheta.numeric.inputs import MAX_HORIZON, Number, real, whole
 from bigtheta.numeric.precision import Mpf, checked_digits, context, exported
 from bigtheta.numeric.transfer.arithmetic import LOG_ZERO, Arithmetic, Mpfr, Mpq, log_abs, log_add, to_mpf, working
-from bigtheta.numeric.transfer.convolution import Decay, Measure
+from bigtheta.numeric.transfer.decay import Decay, Measure
 from bigtheta.numeric.transfer.entries import MAX_MODES, Powers, literal
 from bigtheta.numeric.transfer.model import Model
 from bigtheta.numeric.transfer.power_sum import power_sum
@@ -65,7 +65,7 @@ class PowerLaw(Model):
         self, n: Number, T: Number, draws: Number = 256, seed: Number = 0, bounds: Sequence[Number] | None = None
     ) -> "Draws":
         """Draw sketches of width n, with no truncation, and tune the rate of each over η ≥ 0, or within `bounds`."""
-        from bigtheta.numeric.transfer.draws import simulate_power_law  # imports scipy, which the sums do not need
+        from bigtheta.numeric.transfer.simulation import simulate_power_law  # the sums need no scipy
 
         eta_opt = float(self.eta_opt(T))
         return simulate_power_law(

@@ -16,9 +16,10 @@ from scipy.stats import binom
 
 from bigtheta.numeric.inputs import Number, real, show, whole
 from bigtheta.numeric.transfer import gaps
-from bigtheta.numeric.transfer.draws import MAX_T, Draws, simulate
+from bigtheta.numeric.transfer.draws import Draws
 from bigtheta.numeric.transfer.lumping import lumped
 from bigtheta.numeric.transfer.shift_law import ShiftLaw
+from bigtheta.numeric.transfer.simulation import MAX_T, simulate
 from bigtheta.numeric.transfer.spectrum import Spectrum
 from bigtheta.numeric.transfer.tail import StandIn
 from bigtheta.numeric.wishart.batches import MAX_WIDTH, Array

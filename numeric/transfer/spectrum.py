@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bigtheta.numeric.inputs import Number
 from bigtheta.numeric.transfer.arithmetic import Arithmetic, Mpfr, Mpq, working
 from bigtheta.numeric.transfer.compression import compress
-from bigtheta.numeric.transfer.convolution import Measure
+from bigtheta.numeric.transfer.decay import Measure
 from bigtheta.numeric.transfer.entries import Entries, Powers, literal, read
 from bigtheta.numeric.transfer.mode_sums import decay, log_sum
 from bigtheta.numeric.transfer.model import Model
@@ -54,7 +54,7 @@ class Spectrum(Model):
         self, n: Number, T: Number, draws: Number = 256, seed: Number = 0, bounds: Sequence[Number] | None = None
     ) -> "Draws":
         """Draw sketches of width n, and tune the learning rate of each over η ≥ 0, or within `bounds`."""
-        from bigtheta.numeric.transfer.draws import simulate  # imports scipy, which the sums do not need
+        from bigtheta.numeric.transfer.simulation import simulate  # the sums need no scipy
 
         eta_opt = float(self.eta_opt(T))
         return simulate(
@@ -75,9 +75,8 @@ class Spectrum(Model):
         if not len(learned):
             raise ValueError("no learning rate is optimal: the weights must not vanish on every positive eigenvalue")
         with working(30):
-            return mpq(self._modes.eigenvalue.exact(int(learned[0]))), mpq(
-                self._modes.eigenvalue.exact(int(learned[-1]))
-            )
+            top, bottom = (mpq(self._modes.eigenvalue.exact(int(mode))) for mode in learned[[0, -1]])
+        return top, bottom
 
     def _parts(self, j: int, m: int, eta: Mpq, digits: float) -> tuple[Mpfr, Mpfr]:
         with working(digits, m), np.errstate(under="ignore"):

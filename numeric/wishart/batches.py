@@ -27,9 +27,9 @@ def checked_sampling(n: Number, draws: Number, seed: Number, *, least_draws: int
     )
 
 
-def batches(draws: int, floats_per_draw: int) -> Iterator[range]:
-    """Consecutive ranges of draws, each within `BATCH_FLOATS` unless it is a single draw."""
-    size = max(1, BATCH_FLOATS // floats_per_draw)
+def batches(draws: int, floats_per_draw: int, floats: int = BATCH_FLOATS) -> Iterator[range]:
+    """Consecutive ranges of draws, each within `floats` unless it is a single draw."""
+    size = max(1, floats // floats_per_draw)
     return (range(first, min(first + size, draws)) for first in range(0, draws, size))
 
 

@@ -9,6 +9,8 @@ from bigtheta.numeric.wishart.batches import Array, batches
 
 VECTOR_ERROR = 1e-12
 """A bound on the absolute error that LAPACK leaves in a component of a well-separated singular vector."""
+LARGE, MAX_CONDITION = 60, 1e6
+"""Divide and conquer is for matrices above this size, with singular values within this ratio."""
 
 
 class Rule(NamedTuple):
@@ -38,12 +40,18 @@ def _eigenpairs(alpha: Array, beta: Array) -> tuple[Array, Array]:
     """The eigenvalues of B Bᵀ, and its eigenvectors as rows.
 
     LAPACK's gesvd, unlike the divide-and-conquer driver that numpy calls, finds even the smallest singular values of
-    an upper bidiagonal matrix to full relative accuracy.
+    an upper bidiagonal matrix to full relative accuracy. Its vectors are several times slower, so those of a large
+    matrix come from the other driver, unless they are so graded that it would mix them.
     """
     draws, k = alpha.shape
     matrices, singular, j = np.zeros((draws, k + 1, k + 1)), np.empty((draws, k + 1)), np.arange(k)
     matrices[:, j, j], matrices[:, j, j + 1] = alpha, beta
     for draw in range(draws):
+        if k > LARGE:
+            _, singular[draw], _, failed = lapack.dgesvd(matrices[draw], compute_uv=0)
+            if not failed and singular[draw, 0] < MAX_CONDITION * singular[draw, -2]:
+                matrices[draw] = np.linalg.svd(matrices[draw]).Vh
+                continue
         _, singular[draw], matrices[draw], failed = lapack.dgesvd(matrices[draw])
         if failed:
             raise np.linalg.LinAlgError("the singular values of a Lanczos matrix did not converge")

@@ -1,5 +1,6 @@
 """Lanczos steps on a sample covariance A = Σ^½ W Σ^½ / n, and the Gauss rule for ⟨b, f(A) b⟩ that they give."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -20,6 +21,11 @@ class Blocks(NamedTuple):
 
 
 NO_BLOCKS = Blocks(np.empty(0), np.empty(0))
+
+BASIS_FLOATS = 2**20
+"""The size of a batch's basis. A step makes some sixty numpy calls, and touches only part of it."""
+LANCZOS_TOLERANCE = 1e6
+"""In rounding errors. Cosines δ between the Lanczos vectors change α and β only by δ²."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,8 +69,9 @@ class Ensemble:
         """
         eigenvalues, b = self.coordinates()
         d, roots, start = len(b), np.sqrt(eigenvalues) / np.sqrt(eigenvalues.max()), b / np.abs(b).max()
-        plan, queries = list(batches(self.draws, (self.steps + 1) * d)), min(self.steps + spare_queries, self.n, d)
-        memory, q_memory = np.empty((2, queries, len(plan[0]), d)), np.empty((self.steps + 1, len(plan[0]), d))
+        plan = list(batches(self.draws, (self.steps + 1) * d, BASIS_FLOATS))
+        queries = min(self.steps + spare_queries, self.n, d)
+        memory, q_memory = np.empty((2, queries + 1, len(plan[0]), d)), np.empty((self.steps + 2, len(plan[0]), d))
         for index, batch in enumerate(plan):
             rng = stream(self.seed, index)
             wishart = LazyWishart(
@@ -77,8 +84,9 @@ class Ensemble:
                 multiplicities=self.blocks.multiplicities,
                 slots=self.steps,
             )
-            q = Basis(q_memory[:, : len(batch)], rng)
-            q.extend(np.broadcast_to(start, (len(batch), d)))
+            q = Basis(q_memory[:, : len(batch)], rng, tolerance=LANCZOS_TOLERANCE)
+            q.pending[:] = start
+            q.extend()
             yield batch, wishart, *bidiagonalise(wishart, roots, q, self.steps)
 
 
@@ -92,7 +100,9 @@ def bidiagonalise(wishart: LazyWishart, roots: Array, q: Basis, steps: int) -> t
     """
     alpha, beta = np.zeros((2, wishart.draws, steps))
     for j in range(steps):
-        column, alpha[:, j] = wishart.reveal(roots * q.last)
+        column, overlap = wishart.reveal(q.last, roots)
+        alpha[:, j] = overlap / q.length
         if q.size < wishart.d:
-            beta[:, j] = q.extend(roots * column)
+            np.multiply(column, roots, out=q.pending)
+            beta[:, j] = q.extend_past_last(alpha[:, j], rounding=32 * math.sqrt(wishart.n + wishart.d))
     return alpha / np.sqrt(wishart.n), beta / np.sqrt(wishart.n)

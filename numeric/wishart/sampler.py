@@ -36,14 +36,14 @@ class LazyWishart:
         multiplicities: Array | tuple[()] = (),
         slots: int = 0,
     ) -> None:
-        """`memory`, if given, is overwritten; its shape is at least (2, min(queries, n, d), draws, d)."""
+        """`memory`, if given, is overwritten; its shape is at least (2, min(queries, n, d) + 1, draws, d)."""
         self.n, self.d, self.draws, self.rng = n, d, draws, rng
         self.rank = min(n, d)
         self._multiplicities, self._slots = np.asarray(multiplicities), slots
         capacity = min(queries, self.rank)
         if memory is None:
-            memory = np.empty((2, capacity, draws, d))
-        self._basis = Basis(memory[0, :capacity, :draws], rng)
+            memory = np.empty((2, capacity + 1, draws, d))
+        self._basis = Basis(memory[0, : capacity + 1, :draws], rng)
         self._columns = memory[1, :capacity, :draws]
 
     @property
@@ -51,29 +51,28 @@ class LazyWishart:
         """The columns ℓ_j revealed so far, with shape (draws, j, d)."""
         return self._columns[: self._basis.size].swapaxes(0, 1)
 
-    def reveal(self, x: Array) -> tuple[Array, Array]:
-        """Draw the next column ℓ, the last that is not orthogonal to x (of length about 1 or less): ℓ and ⟨ℓ, x⟩."""
+    def reveal(self, x: Array, scale: Array) -> tuple[Array, Array]:
+        """Draw the next column ℓ, the last that is not orthogonal to the query scale · x: ℓ and ⟨ℓ, scale · x⟩."""
         j = self._basis.size
         if j == len(self._columns):
             raise ValueError(f"query {j + 1}: this matrix has room for {j}")
-        distance = self._basis.extend(x)
+        np.multiply(x, scale, out=self._basis.pending)
+        distance = self._basis.extend()
         chi = np.sqrt(self.rng.chisquare(self.n - j, self.draws))
-        column = self.rng.standard_normal(out=self._columns[j])
+        gaussian = self.rng.standard_normal(out=self._basis.pending)
         if (p := len(self._multiplicities)) and j < self._slots:
-            unseen = column[:, self.d - p * (self._slots - j) :]
+            unseen = gaussian[:, self.d - p * (self._slots - j) :]
             unseen[:, :p] = np.sqrt(self.rng.chisquare(self._multiplicities - j, (self.draws, p)))
             unseen[:, p:] = 0
-        unwanted = self._basis.coordinates(column)
-        unwanted[:, j] -= chi
-        column -= self._basis.combination(unwanted)
-        return column, chi * distance
+        self._basis.project(self._columns[j], along_last=chi)
+        return self._columns[j], chi * distance
 
     def product(self, x: Array) -> Array:
         """W x for each draw. x is one vector for all draws or one for each, and may depend on earlier answers."""
         x = np.broadcast_to(x, (self.draws, self.d))
         if self._basis.size < self.rank:
             largest = np.abs(x).max(axis=1, keepdims=True)
-            self.reveal(x / np.where(largest > 0, largest, 1))
+            self.reveal(x, 1 / np.maximum(largest, 1e-300))
         return self.recall(x)
 
     def recall(self, x: Array) -> Array:

@@ -1,17 +1,17 @@
 """Power-law sums beside PARI's `sumnum` and `mpmath.nsum`, and the cost of the double sums as T grows."""
 
+import itertools
 import math
-import shutil
-import statistics
+import random
 import subprocess
 from functools import partial
 
 import mpmath
-from timing import best
+from timing import Row, best
 
 from bigtheta.numeric.transfer.power_law import PowerLaw
 
-BETA, ETA, DIGITS = "5/4", "19/10", 50
+DIGITS = 50
 
 mp = mpmath.MPContext()
 mp.dps = DIGITS + 30
@@ -25,32 +25,31 @@ print(vecmin(vector(5, i, timed()))); printf("%.{digits}e\\n", loss());
 """
 
 
-def pari(alpha, T):
+def pari(alpha, beta, eta, T):
     """Seconds for one sum, timed inside gp, and its value."""
-    script = GP.format(digits=DIGITS + 5, alpha=alpha, beta=BETA, eta=ETA, T=T)
+    script = GP.format(digits=DIGITS + 5, alpha=alpha, beta=beta, eta=eta, T=T)
     output = subprocess.run(["gp", "-qf"], input=script, capture_output=True, text=True, check=True, timeout=300)
     milliseconds, value = output.stdout.splitlines()
     return int(milliseconds) / 10_000, mp.mpf(value.replace(" ", ""))
 
 
-def nsum(alpha, T):
+def nsum(alpha, beta, eta, T):
     with mp.workdps(DIGITS):
-        a, b, eta = map(mp.mpf, (alpha, BETA, ETA))
+        a, b, eta = map(mp.mpf, (alpha, beta, eta))
         return mp.nsum(lambda k: k**-b * (1 - eta * k**-a) ** (2 * T), [1, mp.inf]) / 2
 
 
-def truth(alpha, T):
+def truth(alpha, beta, eta, T):
     """The loss by a route of its own: the binomial expansion in zeta values, or for large T the beta integral.
 
-    With T ≥ 1e6 the first mode and the difference between sum and integral are both below 1e-100.
+    From mode K on 2Tη k^-α is at most 10, so the expansion is short and loses few digits. With K above 3,000 the first
+    mode and the difference between sum and integral are both below 1e-100.
     """
-    if T >= 10**6:
-        a, b, eta = map(mp.mpf, (alpha, BETA, ETA))
-        return eta ** ((1 - b) / a) * mp.beta((b - 1) / a, 2 * T + 1) / (2 * a)
     with mp.workdps(2 * DIGITS + 30):
-        # From K on 2Tη k^-α is at most 10, so the expansion is short and loses few digits.
-        a, b, eta = map(mp.mpf, (alpha, BETA, ETA))
+        a, b, eta = map(mp.mpf, (alpha, beta, eta))
         K = int((T * eta / 5) ** (1 / a)) + 1
+        if K > 3000:
+            return eta ** ((1 - b) / a) * mp.beta((b - 1) / a, 2 * T + 1) / (2 * a)
         head = mp.fsum(mp.mpf(k) ** -b * (1 - eta * mp.mpf(k) ** -a) ** (2 * T) for k in range(1, K))
         tail = 0
         for i in range(min(2 * T, 120) + 1):
@@ -69,26 +68,30 @@ def fresh(quantity, T):
     return getattr(PowerLaw(2, 3), quantity)(T)
 
 
+def cases():
+    """(α, β, η, T): a grid; whole exponents, where PARI's terms are cheapest; and ten drawn at random."""
+    yield from ((alpha, "5/4", "19/10", T) for alpha in ("11/10", "2") for T in (10, 10**3, 10**6, 10**12))
+    yield from (("2", "3", "3/2", 1), ("2", "2", "1", 100), ("3", "2", "19/10", 10**4), ("20", "7", "1/10", 10**30))
+    rng = random.Random(0)
+    for _ in range(10):
+        alpha, beta = (f"{100 + round(10 ** rng.uniform(0, 3))}/100" for _ in range(2))
+        yield alpha, beta, f"{rng.randint(10, 195)}/100", round(10 ** rng.uniform(0, 3) ** 2)
+
+
+def loss_row(alpha, beta, eta, T):
+    case = alpha, beta, eta, T
+    loss, expected = partial(PowerLaw(alpha, beta).loss, eta, T, digits=DIGITS), truth(*case)
+    what = f"loss to {DIGITS} digits, α = {alpha}, β = {beta}, η = {eta}, T = {T:.3g}"
+    if (digits := right_digits(loss(), expected)) < DIGITS - 1:
+        raise AssertionError(f"{what}: only {digits} digits are right")
+    seconds, value = pari(*case)
+    theirs = (right_digits(found, expected) for found in (value, nsum(*case)))
+    remark = "right digits: ours {}, PARI {}, nsum {}".format(digits, *theirs)
+    return Row(what, best(loss, repeats=20), "PARI sumnum", seconds, 2, remark)
+
+
 def rows():
-    has_gp, ours, theirs = shutil.which("gp"), [], []
-    for alpha in ("11/10", "2"):
-        for T in (10, 10**3, 10**6, 10**12):
-            loss, expected = partial(PowerLaw(alpha, BETA).loss, ETA, T, digits=DIGITS), truth(alpha, T)
-            what, digits = f"loss to {DIGITS} digits, α = {alpha}, T = {T:.0e}", right_digits(loss(), expected)
-            if digits < DIGITS - 1:
-                raise AssertionError(f"{what}: only {digits} digits are right")
-            remark = f"right digits: ours {digits}, nsum {right_digits(nsum(alpha, T), expected)}"
-            ours.append(best(loss, repeats=20))
-            if has_gp:
-                seconds, value = pari(alpha, T)
-                theirs.append(seconds)
-                yield what, ours[-1], "PARI sumnum", seconds, 2, f"{remark}, PARI {right_digits(value, expected)}"
-            else:
-                seconds = best(partial(nsum, alpha, T), repeats=1)
-                yield what, ours[-1], "mpmath.nsum", seconds, None, f"{remark}; gp is not installed"
-    if has_gp:
-        mean = statistics.geometric_mean
-        yield f"loss to {DIGITS} digits, geometric mean", mean(ours), "PARI sumnum", mean(theirs), 4, ""
+    yield from itertools.starmap(loss_row, cases())
     for name, quantity in (("Q_T", "bias_coefficient"), ("H_T", "fluctuation_norm")):
         late, early = (best(partial(fresh, quantity, T), repeats=10) for T in (10**30, 100))
-        yield f"{name} to 12 digits, T = 1e30", late, "the same at T = 100", early, 1 / 5, "η_∞,T included"
+        yield Row(f"{name} to 12 digits, T = 1e30", late, "the same at T = 100", early, 1 / 5, "η_∞,T included")

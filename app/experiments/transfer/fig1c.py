@@ -35,6 +35,8 @@ def _power(values: Values) -> float:
 
 
 def _draw(values: Values, rows: Sequence[Row], figure: "Figure") -> None:
+    from matplotlib.ticker import AutoLocator
+
     axes = figure.subplots()
     for index, (horizon, label) in enumerate(
         (("fixed", f"$T = {values['T']}$"), ("growing", described_horizon(values)))
@@ -48,8 +50,9 @@ def _draw(values: Values, rows: Sequence[Row], figure: "Figure") -> None:
     axes.set(xscale="log", yscale="log", xlabel="width $n$", ylabel="mean tuned loss ± standard error")
     axes.set_title(described(values))
     if max(column(rows, "loss")) < 3 * min(column(rows, "loss")):
+        axes.yaxis.set_major_locator(AutoLocator())
+        axes.set_yticks([], minor=True)
         axes.yaxis.set_major_formatter("{x:g}")
-        axes.yaxis.set_minor_formatter("{x:g}")
     figure.legend(loc="outside lower center", ncols=2)
 
 

@@ -14,9 +14,9 @@ from bigtheta.experiments.record import Experiment, Parameter, Row, Values
 from bigtheta.experiments.spectrum_file import read_spectrum
 from bigtheta.experiments.sweep import contents
 from bigtheta.experiments.transfer.plotting import COLOURS, unchanged
-from bigtheta.numeric.transfer.draws import MAX_T
 from bigtheta.numeric.transfer.power_law import PowerLaw
 from bigtheta.numeric.transfer.proxy import METHODS, Proxy
+from bigtheta.numeric.transfer.simulation import MAX_T
 from bigtheta.numeric.transfer.spectrum import Spectrum
 from bigtheta.numeric.wishart.batches import MAX_WIDTH
 

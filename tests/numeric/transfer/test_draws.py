@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from bigtheta.numeric.transfer import gaps
-from bigtheta.numeric.transfer.draws import simulate
+from bigtheta.numeric.transfer.simulation import simulate
 from bigtheta.numeric.transfer.tuning import best_rate
 from bigtheta.numeric.wishart.gauss import Rule
 from bigtheta.numeric.wishart.lanczos import Ensemble

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bigtheta.numeric.transfer import gaps
-from bigtheta.numeric.transfer.draws import simulate
+from bigtheta.numeric.transfer.simulation import simulate
 from bigtheta.numeric.wishart.batches import stream
 from bigtheta.numeric.wishart.gauss import Rule
 

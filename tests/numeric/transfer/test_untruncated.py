@@ -13,7 +13,7 @@ from scipy.stats import ks_2samp
 
 from bigtheta import PowerLaw
 from bigtheta.numeric.transfer import gaps, truncation
-from bigtheta.numeric.transfer.draws import simulate, simulate_power_law
+from bigtheta.numeric.transfer.simulation import simulate, simulate_power_law
 from bigtheta.numeric.transfer.tail import stand_in
 from bigtheta.numeric.transfer.tuning import best_rate
 from bigtheta.numeric.wishart.gauss import Rule

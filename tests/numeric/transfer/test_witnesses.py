@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bigtheta.numeric.transfer.draws import simulate
+from bigtheta.numeric.transfer.simulation import simulate
 from bigtheta.numeric.transfer.tuning import best_rate
 from bigtheta.numeric.transfer.witnesses import bartlett_draws, descent_losses
 from bigtheta.numeric.wishart.gauss import Rule
@@ -38,7 +38,7 @@ def agreement(ours, dense):
     ],
 )
 def test_the_sampler_has_the_law_of_the_dense_method(spectrum, n, T):
-    dense = bartlett_draws(*spectrum, n=n, T=T, draws=2000, seed=0)
+    dense = bartlett_draws(*spectrum, n=n, T=T, draws=5000, seed=0)
     assert agreement(lazy(spectrum, n=n, T=T, draws=10_000), dense) > 1e-3
 
 

@@ -50,6 +50,20 @@ def test_a_weight_far_below_rounding_keeps_its_digits():
     np.testing.assert_allclose(rule.amplitudes, [[1, 1e-40 / 0.75, 0]], rtol=1e-14)
 
 
+@given(st.sampled_from([0, 0.5, 2, 6]), st.sampled_from([0, 3, 40]), st.sampled_from([200, 10**4, 10**12]))
+def test_both_drivers_give_the_same_small_moments(alpha, beta, n):
+    """Σ w (1 − μ)^2T, down to 1e-200 of the total weight."""
+    k = np.arange(1.0, 151)
+    ensemble = Ensemble(k**-alpha, k**-beta, n, 100, 2, 0)
+    fast = ensemble.rules()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bigtheta.numeric.wishart.gauss.LARGE", 100)
+        careful = ensemble.rules()
+    for T in (1, 10, 100):
+        ours, theirs = (moment(rule._replace(nodes=1 - rule.nodes), 2 * T) for rule in (fast, careful))
+        np.testing.assert_allclose(ours, theirs, rtol=1e-14 * T * n**0.5, atol=1e-200)
+
+
 @pytest.mark.parametrize(("n", "d"), [(3, 6), (4, 4), (9, 3), (1, 5), (5, 1)])
 def test_the_isotropic_shortcut_has_the_law_of_the_sampler(n, d):
     rng, rank = stream(1), min(n, d)

@@ -55,12 +55,14 @@ def test_a_query_too_many_is_refused():
         wishart.product(np.arange(5.0))
 
 
-def test_a_basis_stays_orthonormal_on_nearly_dependent_vectors():
-    memory = np.empty((30, 1, 30))
+def test_a_basis_stays_orthogonal_on_nearly_dependent_vectors():
+    memory = np.empty((31, 1, 30))
     basis = Basis(memory, stream(0))
     for power in range(30):
-        basis.extend(np.linspace(0, 1, 30)[None] ** power)
-    np.testing.assert_allclose(memory[:, 0] @ memory[:, 0].T, np.eye(30), atol=1e-14)
+        basis.pending[:] = np.linspace(0, 1, 30) ** power
+        basis.extend()
+    vectors = memory[1:, 0] / np.linalg.norm(memory[1:, 0], axis=1, keepdims=True)
+    np.testing.assert_allclose(vectors @ vectors.T, np.eye(30), atol=1e-14)
 
 
 @given(st.integers(1, 500), st.integers(1, 10**6))
