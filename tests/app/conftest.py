@@ -1,5 +1,3 @@
-import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -44,19 +42,6 @@ def children_hear_ctrl_c():
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)
     yield
     signal.signal(signal.SIGINT, previous)
-
-
-@pytest.fixture
-def program():
-    """The path of a program that the test needs. Without it the test is skipped; in CI it fails."""
-
-    def find(name):
-        if path := shutil.which(name):
-            return path
-        stop = pytest.fail if os.environ.get("BIGTHETA_SKIP_NOTHING") else pytest.skip
-        return stop(f"{name} is not on PATH")
-
-    return find
 
 
 @pytest.fixture
