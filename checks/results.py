@@ -87,7 +87,8 @@ class Finding:
 
     def _repr_markdown_(self) -> str:
         statement = f"$${self.latex}$$" if self.latex else markdown(self.statement)
-        remarks = ". ".join(filter(None, (self.label, self.detail, *self.argument)))
+        sentences = (self.label, self.detail, *self.argument, self.tested and f"Tested: {self.tested}")
+        remarks = " ".join(f"{sentence.rstrip('.')}." for sentence in sentences if sentence)
         return f"{statement}\n\n{_verdict_line(self.verdict, self.evidence)} {markdown(remarks)}"
 
 

@@ -63,6 +63,9 @@ class Verification:
     def __bool__(self) -> bool:
         return self.verdict == Verdict.HOLDS
 
+    def _repr_markdown_(self) -> str:
+        return self.result.parts[0]._repr_markdown_()
+
     def __str__(self) -> str:
         caveat = {Evidence.NUMERIC: ", which is no proof", Evidence.FORMAL: ": an expansion that numbers confirm"}
         evidence = f" ({self.evidence}{caveat.get(self.evidence, '')})" if self.evidence else ""

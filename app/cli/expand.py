@@ -4,13 +4,13 @@ from dataclasses import asdict
 
 import click
 
-from bigtheta.cli.output import json_option, print_json
+from bigtheta.cli.output import FORMULA_FIRST, json_option, not_an_option, print_json
 
 _UNANSWERED = 3
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("formula")
+@click.command(context_settings=FORMULA_FIRST)
+@click.argument("formula", callback=not_an_option)
 @click.option("--assume", multiple=True, metavar="TEXT", help='Such as "alpha > 1" or "n is real". May be repeated.')
 @click.option("--terms", type=int, default=1, show_default=True, help="How many terms to find, up to 12.")
 @json_option

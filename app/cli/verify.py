@@ -7,20 +7,20 @@ from pathlib import Path
 import click
 
 from bigtheta.cli.judging import run_of
-from bigtheta.cli.output import json_option, print_json
+from bigtheta.cli.output import FORMULA_FIRST, json_option, not_an_option, print_json
 
 _EXIT = {"holds": 0, "fails": 1, "undecided": 3}
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
-@click.argument("claim")
+@click.command(context_settings=FORMULA_FIRST)
+@click.argument("claim", callback=not_an_option)
 @click.option("--assume", multiple=True, metavar="TEXT", help='Such as "alpha > 1" or "n is real". May be repeated.')
 @json_option
 @click.option("--plot", type=click.Path(dir_okay=False, path_type=Path), help="Draw the ratio to a .png, .svg or .pdf.")
 @click.option(
     "--timeout", type=click.FloatRange(0, 10**6, min_open=True), default=20, help="Seconds a claim.  [default: 20]"
 )
-@click.option("--jobs", "-j", type=click.IntRange(1, 1024), help="Worker processes for a file.  [default: one a core]")
+@click.option("--jobs", type=click.IntRange(1, 1024), help="Worker processes for a file.  [default: one a core]")
 def verify(
     claim: str, assume: tuple[str, ...], as_json: bool, plot: Path | None, timeout: float, jobs: int | None
 ) -> int:

@@ -60,7 +60,7 @@ def test_the_time_limit_gives_undecided():
 
 @pytest.mark.parametrize(
     ("claim", "code"),
-    [("-n ~ -n - 1", 0), ("n = o(n)", 1), ("n^a = O(n)", 3), ("n.real = O(n)", 2), ("9**9**9**9 ~ n", 2)],
+    [("-harmonic(n) - besselj(0, n) ~ -log(n)", 0), ("n = o(n)", 1), ("n^a = O(n)", 3), ("n.real = O(n)", 2), ("9**9**9**9 ~ n", 2)],
 )
 def test_exit_codes(cli, claim, code):
     run = cli("verify", f"{claim} as n -> oo", "--json")
@@ -137,3 +137,9 @@ def test_pytest_collects_claims_files_on_request(tmp_path):
     output = run("--bigtheta")
     assert "1 failed, 3 passed" in output
     assert "the rate has a factor log(n) too many" in output
+
+
+@pytest.mark.parametrize("command", ["verify", "expand"])
+def test_a_mistyped_option_is_not_read_as_a_formula(cli, command):
+    assert "--json" in cli(command, "--jsn", "n ~ n as n -> oo").stderr
+    assert "Usage" in cli(command, "-h").stdout
