@@ -79,17 +79,15 @@ def simulate_scheme(
         return Tasks.rotated(X, labels(X, teachers, noise_scale, streams))
 
     teachers = np.broadcast_to(teachers, (runs, T, d)).swapaxes(0, 1)
-    result = SchemeRuns(grid, losses=np.empty((runs, len(grid), T)), iterates=np.empty((runs, len(grid), d)))
+    losses, w = np.empty((runs, len(grid), T)), np.full((runs, d, len(grid)), start[:, None])
     size = max(1, BATCH_ENTRIES // (n * d))
     for first in range(0, runs, size):
         chunk, count = slice(first, first + size), min(size, runs - first)
         streams = Streams(*(stream(seed, 3 * first + k) for k in range(3)))
         blocks = (teachers[t : t + size // count, chunk].reshape(-1, d) for t in range(0, T, size // count))
-        tasks = (task for block in blocks for task in draw(streams, block).split(count))
-        w = np.full((count, d, len(grid)), start[:, None])
-        _learn(w, tasks, teachers[:, chunk], grid, result.losses[chunk])
-        result.iterates[chunk] = w.mT
-    return result
+        tasks = (task for block in blocks for task in draw(streams, block).safe_for(grid).split(count))
+        _learn(w[chunk], tasks, teachers[:, chunk], grid, losses[chunk])
+    return SchemeRuns(grid, losses, iterates=w.mT)
 
 
 def task_update(X: ArrayLike, y: ArrayLike, w: ArrayLike, lams: Grid) -> Floats:
@@ -104,7 +102,7 @@ def task_update(X: ArrayLike, y: ArrayLike, w: ArrayLike, lams: Grid) -> Floats:
         raise ValueError(f"the largest entry of X has size {size:g}: must be 0 or at least 1e-50")
     y, w = shaped("y", y, (n,)), shaped("w", w, (d,), (len(grid), d))
     columns = np.broadcast_to(w, (1, len(grid), d)).mT.copy()
-    Tasks.rotated(X[None], y[None]).teach(columns, grid, np.empty((2, *columns.shape)))
+    Tasks.rotated(X[None], y[None]).safe_for(grid).teach(columns, grid, np.empty((2, *columns.shape)))
     updated: Floats = columns[0].T
     return updated
 

@@ -64,6 +64,12 @@ class Tasks(NamedTuple):
         diagonal[:, 1:] += below[:, :-1] ** 2
         return cls(X, labels(X, teachers, noise, streams), diagonal, on * below)
 
+    def safe_for(self, lams: Floats) -> "Tasks":
+        """These tasks, with XXᵀ made diagonal in place wherever the least strength would leave it ill-conditioned."""
+        if doubtful := self._ill_conditioned(self.X.shape[2] * lams.min()):
+            self._diagonalise(doubtful)
+        return self
+
     def split(self, size: int) -> Iterator["Tasks"]:
         for first in range(0, len(self.X), size):
             yield Tasks(*(part[first : first + size] for part in self))
@@ -71,8 +77,6 @@ class Tasks(NamedTuple):
     def teach(self, w: Floats, lams: Floats, scratch: Floats) -> None:
         """Turn w_{t−1}, at [task, :, λ], into w_t. `scratch` has room for two like `w`, and saves page faults."""
         count, n, d = self.X.shape
-        if doubtful := self._ill_conditioned(d * lams.min()):
-            self._diagonalise(doubtful)
         weights, spare = scratch.reshape(2, d, count, -1)[:, :n]
         np.matmul(self.X, w, out=weights.swapaxes(0, 1))
         np.subtract(self.y.T[..., None], weights, out=weights)

@@ -78,6 +78,16 @@ def test_the_draws_depend_on_the_seed_but_not_on_the_grid_or_later_tasks():
     assert len(np.unique([losses(1, [1], 0), losses(1, [1], 1)])) == 180
 
 
+@pytest.mark.parametrize("features", FEATURES)
+def test_tasks_drawn_in_advance_are_those_drawn_in_turn(features, monkeypatch):
+    def losses():
+        return simulate_scheme(np.eye(13), [0, 1], n=11, features=features, runs=1, seed=0).losses
+
+    together = losses()
+    monkeypatch.setattr("bigtheta.numeric.continual.scheme.BATCH_ENTRIES", 1)
+    np.testing.assert_allclose(losses(), together, rtol=1e-10)
+
+
 def test_the_features_of_all_runs_are_never_held_at_once():
     tracemalloc.start()
     try:
