@@ -7,6 +7,7 @@ exponents are unbounded, only at the end.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import gmpy2
@@ -44,8 +45,25 @@ def log_add(x: Mpfr, y: Mpfr) -> Mpfr:
     return max(x, y) + gmpy2.log1p(gmpy2.exp(-abs(x - y)))
 
 
+def inverse_power(exponent: Mpq) -> Callable[[int], Mpfr]:
+    """k ↦ k^-exponent, at the working precision."""
+    if exponent.denominator == 1 and exponent <= 100:
+        one, power = gmpy2.mpfr(1), int(exponent)
+        return lambda k: one / k**power
+    precision, negated = gmpy2.get_context().precision, gmpy2.mpfr(-exponent)
+    return lambda k: gmpy2.exp(negated * _log(k, precision))
+
+
+@lru_cache(maxsize=1)
+def _log(k: int, precision: int) -> Mpfr:
+    """log k at the working `precision`. It is most of the cost of a mode's eigenvalue and weight, which share it."""
+    return gmpy2.log(k)
+
+
 def from_log(ctx: Context, log: Mpfr) -> Mpf:
     """e^log as an mpmath number of `ctx`."""
+    if abs(log) < 10**6:  # within MPFR's range, where it is several times faster
+        return to_mpf(ctx, gmpy2.context(precision=ctx.prec).exp(log))
     return ctx.exp(to_mpf(ctx, log)) if log > LOG_ZERO / 2 else ctx.zero
 
 

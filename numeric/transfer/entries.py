@@ -6,15 +6,14 @@ import sys
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeAlias
 
-import gmpy2
 import numpy as np
-from gmpy2 import mpfr, mpq
+from gmpy2 import mpq
 
 from bigtheta.numeric.inputs import Number, real, show
-from bigtheta.numeric.transfer.arithmetic import Array, Mpfr, Mpq, frozen
+from bigtheta.numeric.transfer.arithmetic import Array, Mpfr, Mpq, frozen, inverse_power
 
 MAX_MODES = 10**6
 
@@ -79,7 +78,7 @@ class Powers:
         """A rational where that is cheap, else a number of the working precision."""
         if index == 0 or self.exponent.denominator == 1:
             return mpq(1, (index + 1) ** math.floor(self.exponent))
-        return gmpy2.exp(_log(index + 1, gmpy2.get_context().precision) * -mpfr(self.exponent))
+        return inverse_power(mpq(self.exponent))(index + 1)
 
     def __reduce__(self) -> tuple[type["Powers"], tuple[Fraction, int]]:
         return Powers, (self.exponent, self.d)
@@ -135,9 +134,3 @@ def _entry(name: str, index: int, value: Number) -> Mpq:
     if exact > sys.float_info.max:
         raise ValueError(f"{name}[{index}] = {show(value)}: must be at most {sys.float_info.max:.1e}")
     return exact
-
-
-@lru_cache(maxsize=1)
-def _log(k: int, precision: int) -> Mpfr:
-    """log k at the working `precision`. It is most of the cost of a mode's eigenvalue and weight, which share it."""
-    return gmpy2.log(k)

@@ -116,7 +116,8 @@ class Model(ABC):
         """S_j(m), and a bound on its error."""
         ctx = context(math.ceil(digits) + 3)
         P, N = (from_log(ctx, log) for log in self._parts(j, m, eta, digits))
-        return P - N if m % 2 else P + N, (P + N) * ctx.ldexp(1, -int(digits * math.log2(10) + 0.5))
+        size = P + N
+        return P - N if m % 2 else size, ctx.ldexp(size, -int(digits * math.log2(10) + 0.5))
 
     def _derivative(self, order: int, eta: Mpq, T: int, digits: int) -> Mpf:
         m = 2 * T - order

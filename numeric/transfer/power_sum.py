@@ -13,39 +13,36 @@ from operator import mul
 
 import gmpy2
 import mpmath
-from gmpy2 import mpfr, mpq
+from gmpy2 import mpfr, mpq, mpz
 
-from bigtheta.numeric.transfer.arithmetic import Mpfr, Mpq, working
+from bigtheta.numeric.transfer.arithmetic import Mpfr, Mpq, inverse_power, working
 
 
 def power_sum(alpha: Mpq, u: Mpq, m: int, eta: Mpq, digits: float) -> Mpfr:
     """W with relative error 10^-digits if η ≤ 2. For larger η, W / (η − 1)^m with that absolute error."""
     with working(digits, m):
         tolerance = gmpy2.exp10(-digits - 2)
-        unit = max(mpfr(1), mpfr(eta - 1))
+        one = mpfr(1)
+        unit = max(one, mpfr(eta - 1))
         a, minus_u, rate, p = mpfr(alpha), mpfr(-u), mpfr(eta), mpfr((u - 1) / alpha)
-
-        def term(k: int) -> tuple[Mpfr, Mpfr]:
-            """f(k) and y = η k^-α."""
-            log_k = gmpy2.log(k)
-            y = rate * gmpy2.exp(-a * log_k)
-            return gmpy2.exp(minus_u * log_k) * ((1 - y) / unit) ** m, y
+        eigenvalue, weight, power = inverse_power(alpha), inverse_power(u), mpz(m)
 
         def is_smooth(k: int, y: Mpfr, limit: float) -> bool:
             """Whether log (1 − y)^m changes by at most `limit` for each step in k."""
             return not 0.5 < y < 2 and bool(a * m * y <= limit * k * abs(1 - y))
 
         start = _first_that_counts(float(alpha), float(u), m, float(eta), digits) if eta <= 2.5 else 2
-        if start > 2 and is_smooth(start, rate * start**-a, 5):
+        if start > 2 and is_smooth(start, rate * eigenvalue(start), 5):
             log_beta = gmpy2.lngamma(p) + gmpy2.lngamma(m + 1) - gmpy2.lngamma(m + 1 + p)
             return gmpy2.exp(log_beta - p * gmpy2.log(rate) - m * gmpy2.log(unit)) / a
 
         total, attempt = mpfr(0), int(0.8 * digits) + 4
         for k in itertools.count(start):
-            f, y = term(k)
+            y = rate * eigenvalue(k)
+            f = weight(k) * ((one - y) / unit) ** power
             if k >= attempt or k % 8 == 0:
                 allowed = tolerance * (total + f if eta <= 2 else 1)
-                if k**minus_u * (max(1, y - 1) / unit) ** m * (1 + k / (a * p)) <= allowed:
+                if weight(k) * (max(one, y - one) / unit) ** power * (one + k / (a * p)) <= allowed:
                     break
             if k >= attempt and is_smooth(k, y, 1.5):
                 integral = f * k / a * _integral(p, m, y, tolerance)
@@ -90,26 +87,27 @@ def _integral(p: Mpfr, m: int, y: Mpfr, tolerance: Mpfr) -> Mpfr:
 def _correction(alpha: Mpfr, minus_u: Mpfr, m: int, y: Mpfr, N: int, tolerance: Mpfr, order: int) -> Mpfr | None:
     """(Σ_{k≥N} f − ∫_N^∞ f) / f(N) by Euler–Maclaurin, or None if it is not within tolerance by the given order.
 
-    The Taylor coefficients of f(N + t) / f(N) follow from f′ = f · (m r′/r − u/(N + t)), where r = 1 − η (N + t)^-α.
+    The Taylor coefficients of F(t) = f(N + Nt) / f(N) follow from (1 + t) F′ = h − u F, where h solves
+    ((1 + t)^α / y − 1) h = m α F. The binomial series ends if α is whole, and the cost is then linear in the order.
     """
-    r = [y * alpha / (N * (1 - y))]  # of r / r(N), from the first power on
-    log_slope: list[Mpfr] = []  # of r′/r
-    slope: list[Mpfr] = []  # of f′/f
-    f = [mpfr(1)]
-    pole = minus_u / N
+    drive, binomial = m * alpha * y / (1 - y), 1 / (y - 1)
+    binomials: list[Mpfr] = []  # those of (1 + t)^α / (y − 1), from the first power on
+    h: list[Mpfr] = []
+    F, unit = mpfr(1), mpfr(N)
     total, last = mpfr(0.5), gmpy2.inf()
     for n in range(1, order):
-        log_slope.append(n * r[-1] - sum(map(mul, r, reversed(log_slope))))
-        slope.append(m * log_slope[-1] + pole)
-        f.append(sum(map(mul, slope, reversed(f))) / n)
-        r.append(r[-1] * (alpha + n) / (-N * (n + 1)))
-        pole /= -N
+        h.append(sum(map(mul, binomials, reversed(h)), drive * F))
+        F = gmpy2.fma(minus_u - (n - 1), F, h[-1]) / n
+        if binomial and (binomial := binomial * (alpha - (n - 1)) / n):
+            binomials.append(binomial)
         if n % 2:
-            term = _bernoulli_over_index(n + 1) * f[n]
+            unit /= N * N
+            term = _bernoulli_over_index(n + 1) * F * unit
             total -= term
-            if abs(term) < tolerance and last < 100 * tolerance:  # one term alone can be small by chance
+            size = abs(term)
+            if size < tolerance and last < 100 * tolerance:  # one term alone can be small by chance
                 return total
-            last = abs(term)
+            last = size
     return None
 
 

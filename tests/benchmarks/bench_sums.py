@@ -20,7 +20,7 @@ mp.dps = DIGITS + 30
 GP = """default(realprecision, {digits});
 a = {alpha}; b = {beta}; eta_ = {eta} * 1.; m = 2 * {T}; table = sumnuminit([+oo, -b]);
 loss() = sumnum(k = 1, k^-b * (1 - eta_ * k^-a)^m, table) / 2;
-timed() = my(start = getabstime()); for(i = 1, 10, loss()); getabstime() - start;
+timed() = my(start = getabstime()); for(i = 1, 40, loss()); getabstime() - start;
 print(vecmin(vector(5, i, timed()))); printf("%.{digits}e\\n", loss());
 """
 
@@ -30,7 +30,7 @@ def pari(alpha, beta, eta, T):
     script = GP.format(digits=DIGITS + 5, alpha=alpha, beta=beta, eta=eta, T=T)
     output = subprocess.run(["gp", "-qf"], input=script, capture_output=True, text=True, check=True, timeout=300)
     milliseconds, value = output.stdout.splitlines()
-    return int(milliseconds) / 10_000, mp.mpf(value.replace(" ", ""))
+    return int(milliseconds) / 40_000, mp.mpf(value.replace(" ", ""))
 
 
 def nsum(alpha, beta, eta, T):
@@ -71,7 +71,7 @@ def fresh(quantity, T):
 def cases():
     """(α, β, η, T): a grid; whole exponents, where PARI's terms are cheapest; and ten drawn at random."""
     yield from ((alpha, "5/4", "19/10", T) for alpha in ("11/10", "2") for T in (10, 10**3, 10**6, 10**12))
-    yield from (("2", "3", "3/2", 1), ("2", "2", "1", 100), ("3", "2", "19/10", 10**4), ("20", "7", "1/10", 10**30))
+    yield from (("2", "3", "3/2", 1), ("2", "2", "1", 100), ("3", "2", "19/10", 10**4), ("20", "7", "1/10", 10**12))
     rng = random.Random(0)
     for _ in range(10):
         alpha, beta = (f"{100 + round(10 ** rng.uniform(0, 3))}/100" for _ in range(2))

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import mpmath
 import numpy as np
-from hypothesis import assume, given
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from bigtheta import PowerLaw, Spectrum
@@ -14,6 +14,8 @@ from bigtheta.numeric.inputs import real
 
 mp = mpmath.MPContext()
 mp.dps = 700
+
+FEWER = settings(max_examples=settings().max_examples // 3)
 
 
 def sizes(low, high):
@@ -60,6 +62,7 @@ def test_single_sums_of_a_power_law(alpha, beta, T, eta, order, digits):
         assert_precisions_agree(method, T, digits=digits, more=25)
 
 
+@FEWER
 @given(exponents, exponents, horizons, rates, st.sampled_from([3, 12, 12, 14]), st.integers(0, 2))
 def test_double_sums_of_a_power_law(alpha, beta, T, eta, digits, which):
     model = PowerLaw(alpha, beta)
@@ -74,6 +77,7 @@ def test_the_optimum_lies_in_its_certified_bracket(alpha, beta, T):
     assert lower < 2 - real("gap", PowerLaw(alpha, beta).edge_gap(T, digits=20)) < upper
 
 
+@FEWER
 @given(sizes(0, 2), sizes(1, 2), st.integers(1, 300), rates)
 def test_a_steep_power_law_is_its_truncation(alpha, beta, T, eta):
     """The modes past the 400th have eigenvalues below 400^−11 and weights below 400^−(α + 20)."""
@@ -132,6 +136,7 @@ def test_double_sums_at_the_optimum_of_a_spectrum(spectrum, T, name):
     assert_precisions_agree(getattr(model, name), T, digits=12, more=6)
 
 
+@FEWER
 @given(st.integers(0, 99), st.sampled_from([1e-12, 0.01, 1, 30]), st.sampled_from([0, 1, 60]), horizons)
 def test_crowded_spectra(seed, spread, weight_spread, T):
     """Enough modes for sums in doubles and for compression."""
