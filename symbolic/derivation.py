@@ -84,7 +84,7 @@ class Step:
         first, *rest = map(typeset.latex, (self.lhs, *self.via, self.rhs))
         if self.remainder != 0:
             x, to, _ = self._limit()
-            rest[-1] = typeset.series(by_power(self.rhs, x, to), self.remainder, x, to)
+            rest[-1] = typeset.series(by_power(self.rhs, x, to, unnamed), self.remainder, x, to)
         return f"{first} {typeset.RELATIONS.get(self.relation, self.relation)} {' = '.join(rest)}"
 
     def _limit(self) -> tuple[Expr, Expr, Expr]:

@@ -1,5 +1,7 @@
 """The order in which a mathematician writes the terms of a sum."""
 
+from collections.abc import Callable
+
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
@@ -16,10 +18,12 @@ def ordered(expr: Expr, variable: Expr | None, to: Expr) -> list[Expr]:
     return [first, *terms]
 
 
-def by_power(expr: Expr, variable: Expr | None, to: Expr = sp.oo) -> list[Expr]:
-    """The terms of a sum, the largest first. Among equals, those with more below the line than above come last."""
+def by_power(
+    expr: Expr, variable: Expr | None, to: Expr = sp.oo, value: Callable[[Expr], Expr] = lambda term: term
+) -> list[Expr]:
+    """The terms of a sum, the largest `value` first. Among equals, those with more below the line come last."""
     sign = 0 if variable is None else -1 if to == sp.oo else 1
-    return sorted(expr.as_ordered_terms(), key=lambda term: (sign * _degree(term, variable), _degree(term, None) < 0))
+    return sorted(expr.as_ordered_terms(), key=lambda t: (sign * _degree(value(t), variable), _degree(t, None) < 0))
 
 
 def _principal(expr: Expr) -> Expr | None:

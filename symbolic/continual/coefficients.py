@@ -58,7 +58,8 @@ def coefficients() -> Derivation:
             via=(named_b - ell * sp.Derivative(named_b, ell),),
         ),
         Step(
-            "Label noise z adds P Xᵀz/(λd) to the iterate. On that eigenvector its variance is v_z/(d v_x) times this.",
+            "The label noise reaches the iterate through the matrix P Xᵀ/(λd). On that eigenvector, its variance is "
+            "then v_z/(d v_x) times this.",
             named_P**2 * mu / ell**2,
             sp.Derivative(named_P, ell),
         ),

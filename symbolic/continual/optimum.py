@@ -14,6 +14,7 @@ from bigtheta.symbolic.derivation import Derivation, Named, Step
 
 _A, _B = sp.symbols("A B", positive=True)
 """a^T and b^T."""
+_PARTS = ("lasting", "with_a", "with_b")
 
 
 @cache
@@ -22,34 +23,42 @@ def risk_slope() -> Derivation:
 
     The slope is linear in W. It vanishes where W is `balance`: the signal for which l is a stationary point.
     """
-    known = coefficients()
-    a, b = known["a"], known["b"]
-    values = {iid.a: a, iid.b: b, iid.c: known["c"]}
+    # The steps use only the values and slopes of a, b and c at one point. So they are proved for general lines in l.
+    lines = {x: x + sp.Dummy(positive=True) * ell for x in (iid.a, iid.b)} | {iid.c: iid.c + sp.Dummy(real=True) * ell}
+    general = _slope(lines)
+    a, b = Named("a", lines[iid.a]), Named("b", lines[iid.b])
+    r = Named(r"r_{\infty}", iid.iid_risk()["distance"].xreplace(lines))
+    slope = sp.Derivative(Named(r"\mathbb{E}[G_{T}]", iid.iid_risk()["risk"].xreplace(lines)), ell)
+    g_0, g_a, g_b = (Named(f"g_{{{k}}}", general[name]) for k, name in zip("0ab", _PARTS, strict=True))
+    steps = (
+        Step(
+            "The risk is linear in a^T and b^T. So is its slope, with coefficients g that hold no power T.",
+            slope,
+            g_0 + g_a * a**T + g_b * b**T,
+        ),
+        Step("The part that lasts is the slope of the limit.", g_0, sp.Derivative(r, ell)),
+        Step("The product rule gives that of a^T.", g_a, T * (W - r) * sp.Derivative(sp.log(a), ell) - g_0),
+        Step("In that of b^T, the factor T cancels.", g_b, 2 * S * sp.Derivative(sp.log(b), ell)),
+        Step(
+            "The signal enters only through W a^T. So the slope is linear in W, and vanishes at one value of it.",
+            slope,
+            sp.Derivative(a**T, ell) * (W - Named(r"W_{\mathrm{stationary}}", general["balance"])),
+        ),
+    )
+    results = _slope({x: coefficients()[x.name] for x in lines})
+    return Derivation("The slope of the risk", steps, results, needs=(iid.iid_risk,))
+
+
+def _slope(values: dict[Expr, Expr]) -> dict[str, Expr]:
+    """The results of `risk_slope`, with these functions of l for a, b and c."""
+    a, b = values[iid.a], values[iid.b]
     risk = iid.iid_risk()["risk"].xreplace({iid.a**T: _A, iid.b**T: _B})
     rest, of_a, of_b = (x.xreplace(values) for x in (risk.subs({_A: 0, _B: 0}), risk.diff(_A), risk.diff(_B)))
     lasting = rest.diff(ell)
     with_a, with_b = (x.diff(ell) + T * x * base.diff(ell) / base for x, base in ((of_a, a), (of_b, b)))
     slope = lasting + with_a * a**T + with_b * b**T
     pull = T * a**T * a.diff(ell) / a
-    balance = -slope.xreplace({W: 0}) / pull
-    named_a, named_b = Named("a", a), Named("b", b)
-    derivative = sp.Derivative(Named(r"\mathbb{E}[G_{T}]", iid.iid_risk()["risk"].xreplace(values)), ell)
-    steps = (
-        Step(
-            "The risk is linear in a^T and b^T. So is its slope, with coefficients g that hold no power T.",
-            derivative,
-            Named("g_{0}", lasting) + Named("g_{a}", with_a) * named_a**T + Named("g_{b}", with_b) * named_b**T,
-            ASPECT,
-        ),
-        Step(
-            "The signal enters only through W a^T. So the slope is linear in W, and vanishes at one value of it.",
-            Named(r"\frac{\partial \mathbb{E}[G_{T}]}{\partial l}", slope),
-            sp.Derivative(named_a**T, ell) * (W - Named(r"W_{\mathrm{stationary}}", balance)),
-            ASPECT,
-        ),
-    )
-    results = {"lasting": lasting, "with_a": with_a, "with_b": with_b, "balance": balance}
-    return Derivation("The slope of the risk", steps, results, needs=(iid.iid_risk,))
+    return {"lasting": lasting, "with_a": with_a, "with_b": with_b, "balance": -slope.xreplace({W: 0}) / pull}
 
 
 @cache
@@ -64,7 +73,7 @@ def optimal_strength() -> Derivation:
     y1 = sp.Symbol("y_1", real=True)
     decay = _coefficient(known["a"].diff(ell) / known["a"], 2)
     bend = -_coefficient(known["a"].diff(ell) / known["a"], 3) / 2
-    lasting, with_a, with_b = (_coefficient(slope[name], 2) for name in ("lasting", "with_a", "with_b"))
+    lasting, with_a, with_b = (_coefficient(slope[name], 2) for name in _PARTS)
     noise = sp.collect(sp.expand(-2 * lasting), S, sp.factor)
 
     y = y0 / t + y1 / t**2
@@ -77,7 +86,9 @@ def optimal_strength() -> Derivation:
     signal = {**ASPECT, W: sp.Interval.open(0, sp.oo)}
     log_a, log_b = (sp.log(Named(name, known[name])) for name in "ab")
     root = sp.Symbol("y", positive=True)
-    named_K, first = Named("K", noise), Named("y_{0}", sp.sqrt(square))
+    noises, first = vz / vx + S * (1 + alpha), Named("y_{0}", sp.sqrt(square))
+    named_K = Named("K", noises)
+    distance = iid.iid_risk()["distance"].xreplace({iid.a: known["a"], iid.b: known["b"], iid.c: known["c"]})
     steps = (
         Step("Take the logarithm of the series of a.", log_a, -decay / ell + bend / ell**2, ASPECT, remainder=ell**-3),
         Step(
@@ -88,9 +99,16 @@ def optimal_strength() -> Derivation:
             formal=True,
             remainder=ell**-2,
         ),
-        Step("One combination of the two noises matters.", named_K, vz / vx + S * (1 + alpha)),
         Step(
-            "Each coefficient of the slope starts at l^−2. Keep that term of each.",
+            "Put the series of a, b and c into r_∞. The two noises enter in one combination: call it K, so that this "
+            "is K/(2l).",
+            Named(r"r_{\infty}", distance),
+            noises / ell / 2,
+            ASPECT,
+            remainder=ell**-2,
+        ),
+        Step(
+            "Differentiate these three. Then each coefficient g of the slope starts at l^−2: keep that term of each.",
             Named(r"l^{2} \frac{\partial \mathbb{E}[G_{T}]}{\partial l}", with_a * root**2 + with_b * root + lasting),
             (2 * alpha * T * W + named_K / 2) * root**2 + 2 * alpha * S * root - named_K / 2,
             relation="≈",
@@ -112,7 +130,6 @@ def optimal_strength() -> Derivation:
             "~",
         ),
     )
-    distance = iid.iid_risk()["distance"].xreplace({iid.a: known["a"], iid.b: known["b"], iid.c: known["c"]})
     results = {
         "leading": vx * strength,
         "error": -shift / q,

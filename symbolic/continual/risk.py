@@ -82,6 +82,7 @@ def iid_risk() -> Derivation:
         for name, x in zip(_TERMS, (variability, interaction, correlations), strict=True)
     ]
     distance = Named(r"r_{\infty}", limit - S)
+    mean_risk = Named(r"\mathbb{E}[G_{T}]", risk)
     steps = (
         Step(
             "Two steps that share no teacher are uncorrelated.", product("i", "j", _steps(iid_gram, i, i + gap + 2)), 0
@@ -104,9 +105,14 @@ def iid_risk() -> Derivation:
             -2 * b * S + 2 * S * b**T / T,
         ),
         Step(
-            "Add the label noise and these three, and sort them by how they depend on T.",
-            Named(r"\mathbb{E}[G_{T}]", total),
-            risk,
+            "Add the label noise and these three. As T → ∞ the sum tends to S and this remainder.",
+            distance,
+            (vz * c + S * (1 - 2 * b + a)) / (1 - a),
+        ),
+        Step(
+            "With it, the sum sorts itself by how its terms depend on T.",
+            mean_risk,
+            S + distance + (W - distance) * a**T + 2 * S * (b**T - 1) / T,
             _CONTRACTIONS,
             via=(vz * c * (1 - a**T) / (1 - a) + sp.Add(*terms),),
         ),
@@ -119,8 +125,8 @@ def iid_risk() -> Derivation:
             for t in map(sp.Integer, (1, 2, 3))
         ),
         Step(
-            "A teacher that is long forgotten lies S further from w_T than their mean does. So the limit of the risk "
-            "less S must be the fixed point of the recursion for E‖w_t − w*‖², and it is.",
+            "In mean square, a teacher that is long forgotten is S further from w_T than the mean teacher is. So r_∞ "
+            "must be the fixed point of the recursion for E‖w_t − w*‖², and it is.",
             distance,
             a * distance + (1 - 2 * b + a) * S + vz * c,
         ),

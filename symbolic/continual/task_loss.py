@@ -25,18 +25,21 @@ def task_loss() -> Derivation:
     loss = distance - 2 * overlap + S
     r, o = Named("r_{T}", distance), Named("o_{T}", overlap)
     steps = (
-        Step(
+        Given(
             "The three terms are uncorrelated. So a task shrinks r_T = E‖w_T − w*‖² by a, and adds its own variance.",
-            Named("r_{T+1}", distance.subs(T, T + 1)),
+            Named("r_{T+1}"),
             a * r + added,
         ),
-        Step("It starts at W.", Named("r_{0}", distance.subs(T, 0)), W),
-        Step("The solution of that recursion is a geometric sum.", r, distance),
         Step(
+            "From r_0 = W, unroll that recursion into a geometric sum.",
+            r,
+            distance,
+            via=(a**T * W + added * sp.Sum(a ** (T - i), (i, 1, T)),),
+        ),
+        Given(
             "Let o_T = E⟨w_T − w*, ξ_i⟩. ξ_i enters through I − P, and each later task keeps a share b of it.",
-            Named("o_{T+1}", overlap.subs(T, T + 1)),
-            b * overlap,
-            via=(b * o,),
+            o,
+            overlap,
         ),
         Given("Expand the square of (w_T − w*) − ξ_i.", Named(r"\mathbb{E}[\mathcal{L}_{i}(w_{T})]"), r - 2 * o + S),
         *(

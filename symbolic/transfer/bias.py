@@ -6,15 +6,12 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.algebra.sums import summed
-from bigtheta.symbolic.derivation import Derivation, Given, Named, Step
+from bigtheta.symbolic.derivation import Derivation, Given, Named, Step, unnamed
+from bigtheta.symbolic.transfer.isserlis import Samples, word
 from bigtheta.symbolic.transfer.kernels import SUMS, kernel, kernels
 from bigtheta.symbolic.transfer.symbols import M, T, eta, n, x, y
-from bigtheta.symbolic.transfer.wick import Wick
 
-chain, loop = sp.Function("chain", real=True), sp.Function("loop", real=True)
-"""chain(k, j) = ⟨b, Σ^k D^j b⟩ and loop(k, j) = tr(Σ^k D^j). Left undefined, they stand for every spectrum."""
-
-_WICK = Wick(chain, loop, 1 / n)
+_MEAN = r"\mathbb{{E}}\langle b, D^{{{}}} E D^{{{}}} E D^{{{}}} b\rangle"
 
 
 @cache
@@ -28,8 +25,7 @@ def bias_coefficient() -> Derivation:
 
     untraced, traced = over_words(y ** (left + middle + right)), over_words(y ** (left + right) * x**middle)
     single, double = sp.factor(summed(untraced)), kernel("B", M, x, y)
-    word = r"\langle b, D^{{{}}} E D^{{{}}} E D^{{{}}} b\rangle"
-    general = Named(rf"\mathbb{{E}}{word.format(*'ahc')}")
+    general = _MEAN.format(*"ahc")
     sandwich = Named(r"\Sigma H \Sigma") + Named(r"\mathrm{tr}(\Sigma H) \Sigma")
     j, k = sp.symbols("j k", positive=True, integer=True)
     lam_j, r_j, lam_k, r_k, b_k = (
@@ -50,10 +46,14 @@ def bias_coefficient() -> Derivation:
         )
 
     at, c = {x: r_j, y: r_k}, Named("c", right)
+    two = [[unnamed(letter).subs(k, mode) for mode in (1, 2)] for letter in (lam_k, r_k, b_k)]
+    outer, inner, target = (sp.diag(*two[0]), sp.diag(*(r**middle for r in two[1])), sp.Matrix(two[2]))
+    first, last = (sp.diag(*(r**power for r in two[1])) * target for power in (left, right))
+    paired = first.dot((outer * inner * outer + (outer * inner).trace() * outer) * last)
     steps = (
         Given(
-            "Words with one E have mean 0, and those with three or more are O(1/n²). So the bias is half the mean of "
-            "the words with two, in which the other M = 2T − 2 letters are D. That mean defines Q_T.",
+            "Words with one E have mean 0, and those with three or more have means of O(1/n²). So the bias is half "
+            "the mean of the words with two, in which the other M = 2T − 2 letters are D. That mean defines Q_T.",
             eta**2 * Named("Q_{T}") / n,
             eta**2 * Named(r"\sum_{a+h+c=M}" + f" {general}"),
         ),
@@ -63,15 +63,11 @@ def bias_coefficient() -> Derivation:
             n * Named(r"\mathbb{E}[E H E]"),
             sandwich,
         ),
+        _example(),
         Step(
-            "For example, summing every pairing of one word gives just those two terms.",
-            n * Named(rf"\mathbb{{E}}{word.format(1, 2, 4)}", _WICK.moment((1, 2, 4))),
-            Named(r"\langle b, \Sigma^{2} D^{7} b\rangle", chain(2, 7))
-            + Named(r"\mathrm{tr}(\Sigma D^{2}) \langle b, \Sigma D^{5} b\rangle", loop(1, 2) * chain(1, 5)),
-        ),
-        Given(
-            "Take H = D^h, and write both terms in the eigenbasis of Σ, where D has the eigenvalues r_k = 1 − ηλ_k.",
-            n * general,
+            "Take H = D^h, and write both terms in the eigenbasis of Σ, where D has the eigenvalues r_k = 1 − ηλ_k. "
+            "It is proved for d = 2 modes, which have each kind of pair.",
+            n * Named(general, paired / n),
             over_modes(r_k**M, r_j**middle * r_k ** (left + c)),
         ),
         Step(
@@ -85,7 +81,7 @@ def bias_coefficient() -> Derivation:
             via=(SUMS["B"],),
         ),
         Step(
-            "Add the two, for d modes. This is Eq. 44, where d = ∞. It is proved at d = 2, with each kind of pair.",
+            "Add the two. This is Eq. 44, where d = ∞. It too is proved at d = 2.",
             Named("Q_{T}", over_modes(untraced.xreplace(at), traced.xreplace(at))),
             over_modes(single.xreplace(at), Named(r"\mathcal{B}_{M}(r_{j},r_{k})", SUMS["B"].xreplace(at))),
         ),
@@ -96,3 +92,16 @@ def bias_coefficient() -> Derivation:
         "sum over words of 2T letters D or −ηE, and the word with no E is twice the loss at infinite width."
     )
     return Derivation("Q_T from the Wick identity", steps, results, setting, (kernels,))
+
+
+def _example() -> Step:
+    """Lemma 18 on one word, by a route that does not use it."""
+    samples, width = Samples(sp.symbols("lambda_1:3", positive=True), 2), Named("n", 2)
+    b, D, Sigma = sp.Matrix(sp.symbols("b_1:3", real=True)), sp.diag(x, y), samples.Sigma
+    traced = (Sigma * D**2).trace() * b.dot(Sigma * D**5 * b)
+    return Step(
+        "As a check, take d = n = 2, multiply one word out in the entries of the samples, and use Gaussian moments.",
+        width * Named(_MEAN.format(1, 2, 4), samples.mean(word(b, D, (1, 2, 4), [samples.E] * 2))),
+        Named(r"\langle b, \Sigma^{2} D^{7} b\rangle", b.dot(Sigma**2 * D**7 * b))
+        + Named(r"\mathrm{tr}(\Sigma D^{2}) \langle b, \Sigma D^{5} b\rangle", traced),
+    )

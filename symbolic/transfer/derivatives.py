@@ -32,8 +32,17 @@ def derivatives() -> Derivation:
 
     b_i, b_j, t, e = sp.symbols("b_i b_j t e", real=True)
     moved = sp.Matrix([[lam_i + e, t], [t, lam_j]])
-    named = {name: Named(f"(Q_{{{name[-1]}}})_{{ij}}", results[name]) for name in ("Q_L", "Q_F")}
+    named = {
+        f"Q_{name}{suffix}": Named(f"(Q_{{{name}}})_{{{place}}}", results[f"Q_{name}{suffix}"])
+        for name in "LF"
+        for suffix, place in (("", "ij"), ("_diagonal", "ii"))
+    }
+    loss_mode, score_mode = (1 - eta * lam_i) ** (2 * T) / 2, lam_i * (1 - eta * lam_i) ** (2 * T - 1)
     Phi = Named(r"\Phi_{2T-1}(r_{i},r_{j})", kernel("Phi", 2 * T - 1, 1 - eta * lam_i, 1 - eta * lam_j))
+
+    def divided(f: Expr) -> Expr:
+        return (f - f.subs(lam_i, lam_j)) / (lam_i - lam_j)
+
     steps: list[Step] = [
         Given(
             "To first order, one of the 2T factors of (D − ηE)^2T is −ηE. In entry (i, j) the powers of D on its two "
@@ -41,38 +50,37 @@ def derivatives() -> Derivation:
             named["Q_L"],
             -eta * Phi / 2,
         ),
-        Step("The score is the slope of the loss over −T.", named["Q_F"], -sp.Derivative(named["Q_L"], eta) / T),
         Step(
+            "By the closed form of Φ, that is the divided difference of the function applied to the covariance.",
+            named["Q_L"],
+            divided(loss_mode),
+        ),
+        Step("On the diagonal it is the derivative.", named["Q_L_diagonal"], sp.powsimp(loss_mode.diff(lam_i))),
+        Step(
+            "The score is the slope of the loss over −T. So Q_F is a divided difference too.",
+            named["Q_F"],
+            divided(score_mode),
+            via=(-sp.Derivative(named["Q_L"], eta) / T,),
+        ),
+        Step("And on the diagonal, a derivative.", named["Q_F_diagonal"], sp.powsimp(score_mode.diff(lam_i))),
+        Given(
             "Entry (i, j) of E is of size √(λ_i λ_j/n). N_T is 2Q_L with that size put in, so that "
             "V_1 has the variance 2‖N_T‖²/n.",
-            Named("(N_{T})_{ij}", results["N"]),
-            -eta * sp.sqrt(lam_i * lam_j) * Phi,
+            Named("(N_{T})_{ij}"),
+            2 * sp.sqrt(lam_i * lam_j) * named["Q_L"],
         ),
     ]
-    for name, f in (("Q_L", (1 - eta * lam_i) ** (2 * T) / 2), ("Q_F", lam_i * (1 - eta * lam_i) ** (2 * T - 1))):
-        diagonal = Named(f"(Q_{{{name[-1]}}})_{{ii}}", results[name + "_diagonal"])
-        steps += [
-            Step(
-                f"For every T, {name} is the divided difference of the function that is applied to the covariance.",
-                named[name],
-                (f - f.subs(lam_i, lam_j)) / (lam_i - lam_j),
-            ),
-            Step("On the diagonal it is the derivative.", diagonal, sp.powsimp(f.diff(lam_i))),
-        ]
     for horizon in (1, 2):
         loss = exact_loss(moved, sp.Matrix([b_i, b_j]), eta, horizon)
         for name, function in (("L", loss), ("F", -loss.diff(eta) / horizon)):
-            entries = [
-                weight * Named(f"(Q_{{{name}}})_{{{place}}}", results[f"Q_{name}{suffix}"].subs(T, horizon))
-                for suffix, place, weight in (("", "ij", 2 * b_i * b_j * t), ("_diagonal", "ii", b_i**2 * e))
-            ]
+            linear = 2 * b_i * b_j * t * named[f"Q_{name}"] + b_i**2 * e * named[f"Q_{name}_diagonal"]
             change = sum(entry * function.diff(entry).subs({t: 0, e: 0}) for entry in (t, e))
             steps.append(
                 Step(
                     f"As a check at T = {horizon}, add t off the diagonal of a 2 × 2 covariance and e to entry (i, i), "
                     f"and differentiate {name} itself.",
                     Named(rf"\mathrm{{d}}{name}", change),
-                    sp.Add(*entries),
+                    linear.subs(T, horizon),
                 )
             )
     setting = (

@@ -43,13 +43,14 @@ def power_sum() -> Derivation:
             sp.Sum(_k**-u * (1 - eta * _k**-alpha) ** m, (_k, 2, sp.oo)),
         ),
         Given(
-            "As a function of λ = k^−α on (0, 1/η), the bracket's power has a Mellin transform: Euler's beta integral.",
+            "For η ≤ 2, each λ = k^−α of the sum is in (0, 1/η). There the bracket's power has a Mellin transform.",
             mellin(m, z),
-            transform,
-            via=(sp.Integral(lam ** (z - 1) * (1 - eta * lam) ** m, (lam, 0, 1 / eta)),),
+            sp.Integral(lam ** (z - 1) * (1 - eta * lam) ** m, (lam, 0, 1 / eta)),
         ),
+        Given("This is Euler's beta integral. The next two steps prove it by induction on m.", mellin(m, z), transform),
+        Step("At m = 0 that formula gives the integral of λ^(z−1).", mellin(0, z), eta**-z / z),
         Step(
-            "As a check, it obeys the recurrence that one more factor 1 − ηλ imposes.",
+            "And it obeys the recurrence that one more factor 1 − ηλ imposes on the integral.",
             mellin(m + 1, z),
             mellin(m, z) - eta * mellin(m, z + 1),
         ),
@@ -59,10 +60,14 @@ def power_sum() -> Derivation:
             W,
             Named(r"\frac{1}{2\pi i} \int f_{m}(z) (\zeta(u - \alpha z) - 1) \, dz"),
         ),
-        Step("ζ has one pole, at 1. Let z = p be where its argument reaches that.", named_p, (u - 1) / alpha),
+        Step(
+            "ζ has one pole, at 1. Let z = p be where its argument reaches that. The residue in z is −1/α.",
+            named_p,
+            (u - 1) / alpha,
+        ),
         Step(
             "The integrand falls like m^−z, so move the line to the right. It passes that pole and no other, as f_m "
-            "has none there. What remains on the line is dropped.",
+            "has none there, and gains minus the residue. What remains on the line is dropped.",
             W,
             (transform / alpha).subs(z, named_p),
             summable,
@@ -130,8 +135,8 @@ def tuned_asymptotics() -> Derivation:
             _k ** -(alpha + beta) * (1 - eta * _k**-alpha) ** (2 * T - 1),
         ),
         Given(
-            "At the minimum these add up to 0. For η > 1 the top mode k = 1 overshoots, and its odd power is negative. "
-            "It must balance all the others.",
+            "For η > 1 the top mode k = 1 overshoots, and its odd power is negative. At the minimum the terms add up "
+            "to 0, so it balances all the others. This equation defines η_∞,T.",
             (Named(best) - 1) ** (2 * T - 1),
             Named(rf"W_{{\alpha+\beta}}(2T - 1; {best})"),
         ),
