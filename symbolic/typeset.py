@@ -19,7 +19,7 @@ _LONG = 150
 
 def latex(expr: Expr, variable: Expr | None = None, to: Expr = sp.oo) -> str:
     """LaTeX for an expression. As `variable` tends to `to`, the terms of each sum go from the largest down."""
-    return str(_Printer(variable, to)._print(sp.sympify(expr, strict=True)))
+    return _Printer(variable, to)._print(sp.sympify(expr, strict=True))
 
 
 def series(terms: Iterable[Expr], remainder: Expr, variable: Expr, to: Expr = sp.oo) -> str:
@@ -36,18 +36,27 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
     def __init__(self, variable: Expr | None, to: Expr) -> None:
         super().__init__({"mat_delim": "(", "mat_str": "matrix"})
         self.variable, self.to, self.inline = variable, to, False
+        self._written: dict[tuple[Expr, bool], str] = {}
+
+    def _print(self, expr: Expr, **options: str) -> str:
+        """Each factor is asked for several times, as its place depends on how it looks."""
+        if options or not isinstance(expr, sp.Expr):
+            return str(super()._print(expr, **options))
+        if (key := (expr, self.inline)) not in self._written:
+            self._written[key] = super()._print(expr)
+        return self._written[key]
 
     def script(self, expr: Expr) -> str:
         """For an exponent or an index, where a fraction takes a slash."""
         before, self.inline = self.inline, True
         try:
-            return str(self._print(expr))
+            return self._print(expr)
         finally:
             self.inline = before
 
     def factor(self, expr: Expr) -> str:
         tex = self._print(expr)
-        return bracketed(tex) if {"+", "-"} & {*outermost(tex)} else str(tex)
+        return bracketed(tex) if {"+", "-"} & {*outermost(tex)} else tex
 
     def _print_Add(self, expr: Expr, order: None = None) -> str:
         numbers = [term.as_coeff_Mul(rational=True)[0] for term in expr.args]
@@ -60,7 +69,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _print_Mul(self, expr: Expr) -> str:
         if len(kept := [factor for factor in expr.args if factor != 1]) == 1 and expr.is_Mul:
-            return str(self._print(kept[0]))
+            return self._print(kept[0])
         negative, above, below = False, list[Expr](), list[Expr]()
         for factor in (inner for outer in sp.Mul.make_args(expr) for inner in sp.Mul.make_args(outer)):
             base, power = factor.as_base_exp()
@@ -191,7 +200,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
         return lead + " ".join(map(self.factor, matrices))
 
     def _term(self, term: Expr) -> str:
-        return self.factor(term) if term.is_Add else str(self._print(term))
+        return self.factor(term) if term.is_Add else self._print(term)
 
     def _raised(self, base: Expr, power: str) -> str:
         tex = self._print(base)
@@ -203,7 +212,7 @@ class _Printer(LatexPrinter):  # type: ignore[misc]
 
     def _product(self, factors: list[Expr], *, bare: bool = False) -> str:
         if len(factors) == 1 and bare:
-            return str(self._print(factors[0]))
+            return self._print(factors[0])
         roots = [f for f in factors if f.is_Pow and f.exp == sp.S.Half and f.base.is_nonnegative]
         if len(roots) > 1:
             root = sp.Pow(sp.Mul(*(f.base for f in roots)), sp.S.Half, evaluate=False)

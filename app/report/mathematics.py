@@ -171,7 +171,7 @@ def _plain(node: Element) -> str:
             after = following.strip() or "".join(parts[k + 2 : k + 3]).strip()
             if child.tag == "mfrac" and "/" in parts[k] and after[:1] not in {"", *_SPACED, *",)]|⟩"}:
                 parts[k] = f"({parts[k].strip()})"
-        return re.sub(r"(^|[(\[=,] *) − ", r"\1−", "".join(parts))
+        return re.sub(r"(^|[(\[,] *|[=<>≤≥∼≈] +) − +", r"\1−", "".join(parts))
     text = node.text or ""
     return f" {text} " if text in _SPACED else ", " if text == "," else "; " if text == ";" else text
 
@@ -183,7 +183,7 @@ def _grouped(text: str, signs: str, letters: Element | None = None) -> str:
     while letters is not None and len(letters) == 1:
         letters = letters[0]
     several = letters is not None and letters.tag in ("mrow", "msqrt") and len(letters) > 1
-    several &= not re.fullmatch(r"[²³]|∂\w", outside)
+    several &= not re.fullmatch("[²³]|∂\\w\N{COMBINING TILDE}?", outside)
     return f"({text})" if several or {*outside} & {*signs} else text
 
 

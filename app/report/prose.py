@@ -97,4 +97,5 @@ def _spans(text: str, letters: Mapping[str, str]) -> Iterator[Span]:
 
 def _script(text: str | None) -> str:
     text = re.sub(r"_(?=\d)", ",", (text or "").lstrip("_^"))
+    text = text.replace("ᵀ", "⊤")  # a transpose, and not the horizon
     return normalize("NFKC", text[1:-1] if text.startswith(("(", "{")) else text).replace("1⁄2", "1/2")

@@ -109,10 +109,11 @@ def _environment(kind: str) -> jinja2.Environment:
 
 
 def _pdf(source: str) -> bytes:
-    """The first pass only finds the pages of the links and of the contents."""
+    """The first pass only finds the pages of the links and of the contents, so its pictures can be empty frames."""
+    frames = re.sub(r"(?m)^\\(draw|node).*\n", "", source)
     with tempfile.TemporaryDirectory() as folder:
-        Path(folder, "report.tex").write_text(source, encoding="utf-8")
-        for options in (["-draftmode"], []):
+        for text, options in ((frames, ["-draftmode"]), (source, [])):
+            Path(folder, "report.tex").write_text(text, encoding="utf-8")
             command = ["pdflatex", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode", *options]
             try:
                 done = subprocess.run(
