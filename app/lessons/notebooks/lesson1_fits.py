@@ -67,7 +67,7 @@ def truncation_text(guess: mo.ui.radio) -> tuple[mo.ui.dictionary]:
 
     The second trap lies in computing the points. In the transfer paper, the loss after $T$ steps of gradient
     descent is a sum over infinitely many modes $k$, with eigenvalues $k^{{-\alpha}}$ and weights $k^{{-\beta}}$. At
-    the learning rate 1, Lemma 8 gives its leading term:
+    the learning rate 1, Lemma 8 gives its order, and a Mellin transform its leading term:
 
     $${tex(topic.TAIL_SUM)}$$
 

@@ -74,7 +74,7 @@ def bias_and_spread_text(guess: mo.ui.radio) -> tuple[mo.ui.dictionary]:
 
     $$\text{{bias}} \approx {tex(BIAS)}, \qquad \text{{standard deviation}} \approx {tex(SPREAD)}.$$
 
-    **Try it:** find the width at which the histogram stops straddling zero. Then raise $\alpha$. Which part of
+    **Try it:** narrow the model until the histogram no longer straddles zero. Then raise $\alpha$. Which part of
     the diagrams above makes a slowly falling spectrum so costly? At small widths and many steps, longer words
     matter too.
     """

@@ -107,8 +107,7 @@ EXERCISES = (
         GAP,
         POWER_LAW_LETTERS,
         r"At a distance $\delta$, the top mode keeps about $e^{-2T\delta}$ of its loss. "
-        "At the optimum that is of the order "
-        "of the whole loss divided by $T$. Take logarithms.",
+        "At the optimum that is of the order of the whole loss divided by $T$. Take logarithms.",
         relation="~",
         variable=T,
         where=POWER_LAWS,

@@ -40,8 +40,8 @@ def slope(first: float, span: float) -> float:
 
 PREDICTION = Prediction(
     r"From $T = 10^2$ to $10^4$, the best strength $\lambda^*$ lies on a straight line of slope "
-    f"{number(slope(2, 2), 2)} "
-    f"in a log-log plot. What slope will you find from $T = 10^{{{_LAST - 2}}}$ to $10^{{{_LAST}}}$?",
+    f"{number(slope(2, 2), 2)} in a log-log plot. "
+    f"What slope will you find from $T = 10^{{{_LAST - 2}}}$ to $10^{{{_LAST}}}$?",
     {"About one half": 0.5, "The same: a straight line is a power law": slope(2, 2), "Almost exactly 1": 1},
     lambda: slope(_LAST - 2, 2),
 )

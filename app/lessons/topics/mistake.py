@@ -74,8 +74,8 @@ def suspects(left: Axes, right: Axes, noise: float, signal: float, variance: flo
         logarithmic(axes, "x")
     return (
         rf"At $\lambda = {_STRENGTHS[-1]:g}$ the difference is ${excess[:, -1].mean():.2f}$. "
-        "Bars are two standard errors of "
-        f"{_RUNS} runs with $n = {_SAMPLES}$ and $d = {_DIMENSION}$; so small a model also shifts the loss a little."
+        f"Bars are two standard errors of {_RUNS} runs with $n = {_SAMPLES}$ and $d = {_DIMENSION}$; so small a model "
+        "also shifts the loss a little."
     )
 
 
@@ -122,9 +122,8 @@ EXERCISES = (
         r"By how much does the printed loss on the first task exceed the true one, at any $\lambda$?",
         sp.expand(_in_letters(eq25.statement[0].sides[1] - eq24.statement[0].sides[1])),
         _LETTERS,
-        "It is $T$ times the error in the average. "
-        "And it fades as the first task is forgotten, at which each later task "
-        "keeps the share $b$.",
+        "As $\\lambda \\to \\infty$ it is $T$ times your last answer. Otherwise it fades as the start is forgotten: "
+        "each of the $T$ tasks keeps the share $b$ of it.",
     ),
     Exercise(
         "Repair the corollary. What should stand in the numerator of the fraction whose denominator is $T$?",

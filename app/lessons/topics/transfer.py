@@ -32,9 +32,8 @@ def _shrinkage() -> float:
 
 
 PREDICTION = Prediction(
-    "You make the narrow model 100 times wider, and its tuned learning rate comes 10 times nearer to the "
-    "best one. What "
-    "happens to $c_n$, the loss that you pay for using that rate in the infinitely wide model?",
+    "You make the narrow model 100 times wider, and its tuned learning rate comes 10 times nearer to the best one. "
+    "What happens to $c_n$, the loss that you pay for using that rate in the infinitely wide model?",
     {"It stays about the same": 0, "It shrinks 10 times": 1, "It shrinks 100 times": 2, "It shrinks 10,000 times": 4},
     _shrinkage,
 )
@@ -82,8 +81,8 @@ def gaps(left: Axes, right: Axes, steps: int, a: float, b: float) -> str:
     logarithmic(right)
     return (
         f"The median of $c_n/a_n$ goes from {number(ratios[0], 2)} to {number(ratios[-1], 2)}. "
-        "At small widths and long "
-        "horizons a few sketches put the rate past the edge, and lift the mean of $c_n$ far above its line."
+        "At small widths and long horizons a few sketches put the rate past the edge, and lift the mean of $c_n$ far "
+        "above its line."
     )
 
 

@@ -47,8 +47,7 @@ def mean_word(q: int) -> Expr:
 
 PREDICTION = Prediction(
     "Each letter $E$ is of size $n^{-1/2}$, so a word with three of them is typically of size "
-    "$n^{-3/2}$. How large is its "
-    "mean?",
+    "$n^{-3/2}$. How large is its mean?",
     {"Of order 1/n": 1, "Of order 1/(n√n)": 1.5, "Of order 1/n²": 2, "Exactly zero, as 3 is odd": 100},
     lambda: float(-sp.degree(sp.numer(ratio := sp.together(mean_word(3))), n) + sp.degree(sp.denom(ratio), n)),
 )
@@ -127,10 +126,9 @@ def bias_and_spread(left: Axes, right: Axes, width: int, steps: int, a: float, b
     left.set(xlabel="finite loss − infinite loss", title="The gap at the limit's best rate")
     return (
         f"The theorem gives a bias of {number(bias, 2)} and a deviation of {number(spread, 2)}. "
-        f"These {len(gap)} sketches "
-        rf"give {number(gap.mean(), 2)} $\pm$ {number(gap.std() / np.sqrt(len(gap)), 1)} and "
-        f"{number(gap.std(), 2)}. The "
-        f"two parts are equal at $n =$ {number(value(CROSSOVER, point), 2)}."
+        f"These {len(gap)} sketches give {number(gap.mean(), 2)} "
+        rf"$\pm$ {number(gap.std() / np.sqrt(len(gap)), 1)} and {number(gap.std(), 2)}. "
+        f"The two parts are equal at $n =$ {number(value(CROSSOVER, point), 2)}."
     )
 
 
