@@ -5,10 +5,11 @@ import shutil
 import textwrap
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 from markupsafe import escape
 
-from bigtheta.report import mathematics
+from bigtheta.report import mathematics, terminal
 from bigtheta.report.document import Formula
 from bigtheta.report.prose import Prose, Span
 from bigtheta.symbolic import markup
@@ -35,6 +36,8 @@ _TEXT = {c: f"\\{c}" for c in "#$%&_{}"} | {
     "”": "''",
     **{entry[0]: f"\\{entry[1:]}{{}}" for entry in ("ßss", "øo", "ØO", "łl", "ŁL", "æae", "ÆAE", "œoe", "§S")},
 }
+_JOINING = ("-", ",", "'")
+"""TeX would set two of these as a dash or a quotation mark."""
 _MATH = {c: f"{macro} " for c, macro in markup.MACROS.items()} | {
     "−": "-",
     "′": "'",
@@ -113,7 +116,9 @@ class Latex(Html):
     """In ASCII, and with no macro of our own, so that it can be pasted into a paper."""
 
     def text(self, text: str) -> str:
-        return "".join(self._character(*pair) for pair in re.findall("(?s)(.)([\u0300-\u036f]*)", text))
+        letters = re.findall("(?s)(.)([\u0300-\u036f]*)", text)
+        written = [self._character(*pair) for pair in letters]
+        return "".join(f"{a}{{}}" if a == b and a in _JOINING else a for a, b in pairwise([*written, ""]))
 
     def letter(self, span: Span) -> str:
         base = self._math(span.text[:1])
@@ -136,7 +141,7 @@ class Latex(Html):
         return "\\begin{multline*}\n" + " \\\\{}\n".join(lines) + "\n\\end{multline*}" if rest else rf"\[ {first} \]"
 
     def code(self, text: str) -> str:
-        return rf"\texttt{{{self.text(text)}}}".replace("/", r"/\allowbreak{}").replace("--", "-{}-")
+        return rf"\texttt{{{self.text(text)}}}".replace("/", r"/\allowbreak{}")
 
     def _character(self, character: str, marks: str) -> str:
         base, *accents = list(unicodedata.normalize("NFD", character + marks))
@@ -168,11 +173,11 @@ class Terminal(Html):
         return "".join(c if c.isprintable() else " " for c in text)
 
     def letter(self, span: Span) -> str:
-        scripts = (mathematics.script(sign, text) for sign, text in (("_", span.sub), ("^", span.sup)) if text)
+        scripts = (terminal.script(sign, text) for sign, text in (("_", span.sub), ("^", span.sup)) if text)
         return self.text(span.text + "".join(scripts))
 
     def inline(self, formula: Formula) -> str:
-        return mathematics.plain(formula.tex) if formula.tex else self.text(formula.text)
+        return terminal.plain(formula.tex) if formula.tex else self.text(formula.text)
 
     display = inline
     code = text

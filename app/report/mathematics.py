@@ -1,4 +1,4 @@
-"""Formulas in LaTeX: whether one is safe to pass on, where it can be broken, and its MathML and plain text."""
+"""Formulas in LaTeX: whether one is safe to pass on, where it can be broken, and its MathML."""
 
 import html
 import re
@@ -19,9 +19,9 @@ _ALLOWED = {*MACROS.values(), *(f"\\{name}" for name in (*_COMMANDS.split(), *GR
 _ENVIRONMENTS = ("cases", "matrix")
 _LONGEST = 20_000
 _BREAKS = {"+", "-", "=", "<", ">", r"\le", r"\ge", r"\sim", r"\approx", r"\Rightarrow", r"\qquad"}
-_SPACED = set("=<>≤≥≠∼≈⇒→+−·")
-_SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "munderover": "_^"}
-_OPERANDS = {"mfrac": 2, "mover": 2, "mroot": 2} | {tag: len(signs) + 1 for tag, signs in _SCRIPTS.items()}
+SPACED = set("=<>≤≥≠∼≈⇒→+−·")
+SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "munderover": "_^"}
+_OPERANDS = {"mfrac": 2, "mover": 2, "mroot": 2} | {tag: len(signs) + 1 for tag, signs in SCRIPTS.items()}
 
 
 @lru_cache(maxsize=20_000)
@@ -32,27 +32,20 @@ def is_safe(tex: str) -> bool:
     if not {*re.findall(r"\\[A-Za-z]+|\\.?", tex)} <= _ALLOWED or not _is_nested(tex):
         return False
     try:
-        return all(map(_is_whole, _tree(tex).iter()))
+        return all(map(_is_whole, parsed(tex).iter()))
     except Exception:  # the converter's errors share no base
         return False
 
 
 def mathml(tex: str, *, display: bool) -> str:
     tree = Element("math", {"displaystyle": "true"} if display else {})
-    tree.extend(_tree(tex))
+    tree.extend(parsed(tex))
     return ElementTree.tostring(tree, encoding="unicode", short_empty_elements=False)
-
-
-def plain(tex: str) -> str:
-    """On one line, for a terminal."""
-    return re.sub(
-        r"(?<=[(\[⟨]) | (?=[)\]⟩,;]|‖²)|(?<=_\w) (?=\()|(?<=}) (?=\()", "", " ".join(_plain(_tree(tex)).split())
-    )
 
 
 def width(tex: str) -> float:
     """Roughly, in characters."""
-    return _width(_tree(tex))
+    return _width(parsed(tex))
 
 
 def pieces(tex: str, room: float) -> list[str]:
@@ -106,8 +99,8 @@ def _is_nested(tex: str) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _tree(tex: str) -> Element:
-    """The converter leaves entities in its text, and relies on spacing that browsers no longer add."""
+def parsed(tex: str) -> Element:
+    """As MathML. The converter leaves entities in its text, and relies on spacing that browsers no longer add."""
     tree = convert_to_element(tex, display="block")
     for node in tree.iter():
         node.text = node.text and html.unescape(node.text)
@@ -121,7 +114,7 @@ def _tree(tex: str) -> Element:
             node.attrib = {"lspace": "0", "rspace": "0", "stretchy": "false"} | node.attrib
     for row in list(tree.iter("mrow")):
         for k in reversed(range(len(row))):
-            if k and row[k].text == "−" and row[k - 1].text in {*_SPACED, *"([,"}:
+            if k and row[k].text == "−" and row[k - 1].text in {*SPACED, *"([,"}:
                 row[k].set("form", "prefix")
             if _is_operator_name(row[k]):
                 if k + 1 < len(row) and "".join(row[k + 1].itertext())[:1] not in "([":
@@ -132,7 +125,7 @@ def _tree(tex: str) -> Element:
 
 
 def _is_operator_name(node: Element) -> bool:
-    head = "".join((node[0] if node.tag in _SCRIPTS else node).itertext())
+    head = "".join((node[0] if node.tag in SCRIPTS else node).itertext())
     return head in ("tr", "Var", "sign") or (len(head) > 1 and f"\\{head}" in _ALLOWED)
 
 
@@ -140,56 +133,9 @@ def _width(node: Element) -> float:
     widths = [_width(child) for child in node]
     if node.tag in ("mfrac", "mtable", "munder", "munderover", "mover"):
         return max(widths, default=0) + 0.5
-    if node.tag in _SCRIPTS:
+    if node.tag in SCRIPTS:
         return widths[0] + 0.6 * max(widths[1:], default=0)
     if node.tag == "mspace":
         return 2 * float(node.get("width", "0").removesuffix("em").replace("negativethinmathspace", "0"))
     text = node.text or ""
-    return sum(widths) + (2.4 if text in _SPACED else 0.8 if text in ("(", ")") else 1.15 * len(text))
-
-
-def _plain(node: Element) -> str:
-    parts = [_plain(child) for child in node]
-    if node.tag == "mfrac":
-        if node.get("linethickness") == "0":
-            return f"{parts[0]} choose {parts[1]}"
-        return f" {_grouped(parts[0], '+−/')}/{_grouped(parts[1], '+−/ ', letters=node[1])} "
-    if node.tag == "msqrt":
-        return f"√{_grouped(''.join(parts), '+−/ ', letters=node)} "
-    if node.tag == "mover":
-        return parts[0] + {"~": "\u0303", "^": "\u0302"}.get(parts[1].strip(), "\u0304")
-    if node.tag in _SCRIPTS:
-        return parts[0] + "".join(map(script, _SCRIPTS[node.tag], parts[1:])) + " "
-    if node.tag == "mtable":
-        return "; ".join(part.strip() for part in parts) + "}"
-    if node.tag == "mspace":
-        return " "
-    if node.tag in ("mtd", "mtext"):
-        return f" {node.text or ''}{''.join(parts)} "
-    if parts:
-        for k, (child, following) in enumerate(zip(node, parts[1:], strict=False)):
-            after = following.strip() or "".join(parts[k + 2 : k + 3]).strip()
-            if child.tag == "mfrac" and "/" in parts[k] and after[:1] not in {"", *_SPACED, *",)]|⟩"}:
-                parts[k] = f"({parts[k].strip()})"
-        return re.sub(r"(^|[(\[,] *|[=<>≤≥∼≈] +) − +", r"\1−", "".join(parts))
-    text = node.text or ""
-    return f" {text} " if text in _SPACED else ", " if text == "," else "; " if text == ";" else text
-
-
-def _grouped(text: str, signs: str, letters: Element | None = None) -> str:
-    text, outside = text.strip(), text.strip()
-    while (shorter := re.sub(r"\([^()]*\)|\{[^{}]*\}", "", outside)) != outside:
-        outside = shorter
-    while letters is not None and len(letters) == 1:
-        letters = letters[0]
-    several = letters is not None and letters.tag in ("mrow", "msqrt") and len(letters) > 1
-    several &= not re.fullmatch("[²³]|∂\\w\N{COMBINING TILDE}?", outside)
-    return f"({text})" if several or {*outside} & {*signs} else text
-
-
-def script(sign: str, text: str) -> str:
-    """A subscript or a power, after the sign _ or ^, for a terminal."""
-    text = text.replace(" ", "")
-    if sign == "^" and re.fullmatch(r"−?\d+|[′*]|⊤", text):
-        return text.translate(str.maketrans("0123456789−⊤", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻ᵀ"))
-    return sign + (text if re.fullmatch(r"−?\w|[a-z]+|∞", text) else f"({text})" if sign == "^" else f"{{{text}}}")
+    return sum(widths) + (2.4 if text in SPACED else 0.8 if text in ("(", ")") else 1.15 * len(text))

@@ -36,6 +36,12 @@ def test_a_remainder_is_proved_too(terms, remainder):
         Step("Expand.", 1 / (1 + x), terms, remainder=remainder * x ** sp.sign(remainder.exp))
 
 
+def test_a_series_in_a_name_is_ordered_by_its_value():
+    s = Named("s", x + 1)
+    step = Step("Expand.", sp.sqrt(s**2 - 2), s - 1 / s, remainder=x**-3)
+    assert step.latex().endswith(r"= s - \frac{1}{s} + O(x^{-3})")
+
+
 def test_a_reader_is_told_what_is_not_proved():
     steps = (Given("Let.", x, 2), Step("Limit.", x, x, relation="~"), Step("Costs $5 <b>.", x, x))
     assert [step.status for step in steps] == ["given", "formal", "proved"]

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from bigtheta.checks.results import Curve
-from bigtheta.report import formats, graph, mathematics, prose
+from bigtheta.report import formats, graph, mathematics, prose, terminal
 from bigtheta.report.chart import quantile_chart, ratio_chart
 from bigtheta.report.document import Formula
 from bigtheta.report.figure import draw_ratio
@@ -63,10 +63,11 @@ def test_a_formula_breaks_before_signs_and_inside_long_brackets():
         (r"\frac{1}{2} \, x", "(1/2) x"),
         (r"\sqrt{2 n} - x^{T - 1}", "√(2n) − x^(T−1)"),
         (r"\frac{1}{\frac{a}{b}}", "1/(a/b)"),
+        (r"y = -\frac{a}{b}", "y = −a/b"),
     ],
 )
 def test_a_terminal_gets_the_brackets_that_one_line_needs(tex, text):
-    assert mathematics.plain(tex) == text
+    assert terminal.plain(tex) == text
 
 
 def test_what_a_judge_wrote_does_not_read_as_python():
@@ -80,6 +81,14 @@ def test_letters_and_scripts_are_found_in_a_sentence():
     assert formats.Latex().prose(sentence) == (
         r"a bound on \(\eta_{\infty ,T}^{-(\rho +1)}\) for i.i.d. edge\_gap, and \(\lambda^{2}\)"
     )
+
+
+def test_a_transpose_is_not_set_as_the_power_T():
+    assert formats.Latex().prose(prose.typeset("Xᵀ a^T", {})) == r"\(X^{\top}\) \(a^{T}\)"
+
+
+def test_tex_joins_no_two_signs_of_a_text():
+    assert formats.Latex().text("--seed 1–2") == "-{}-seed 1--2"
 
 
 @given(st.lists(st.floats(-1e200, 1e200) | st.floats(-3, 3), min_size=3, max_size=3))
