@@ -1,4 +1,4 @@
-"""Figure 3: on MNIST with flipped labels, the best strength grows nearly linearly with the number of tasks.
+"""Figure 3: on MNIST with flipped labels, λ* is close to proportional to T.
 
 A run is too dear for the thousands of draws that a `Law` takes. So these are statements about fixed, seeded runs, and
 the slope is judged by the ends of its confidence interval.

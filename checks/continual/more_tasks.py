@@ -85,9 +85,9 @@ eq35 = Claim(
     "large λ'",
     rests_on=["continual/eq32", "continual/lemD.16", "continual/lemD.18"],
     correction=Correction(
-        "It needs w* ≠ w₀, which Lemma 5 does not assume. With W = 0, Eq. 32 is (v_z/v_x)(1 − a^T)/s, which falls for "
-        "every λ, as a and s rise: there is no stationary point. The least risk is then 0 for every T, so Lemma 5 "
-        "stands, though not strictly.",
+        "It needs w* ≠ w₀, which Lemma 5 does not assume. With W = 0, Eq. 32 is (v_z/v_x)(1 − a^T)/(l + D), which "
+        "falls for every λ, as a and D rise: there is no stationary point. The least risk is then 0 for every T, so "
+        "Lemma 5 stands, though not strictly.",
         [
             Inequality(_FINAL_SLOPE, ">", 0, where={**_SINGLE, W: ABOVE_ZERO}),
             Inequality(sp.Derivative(G, ell), "<", 0, where={**_SINGLE, W: 0}),

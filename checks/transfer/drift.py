@@ -68,7 +68,7 @@ eq71 = Claim(
     rests_on=["transfer/lem14", "transfer/thm4"],
     correction=Correction(
         "A term is missing. The proxy's rate is within b of η_∞ at horizon T_n, not at T_M, and by Eq. 3 the two "
-        "differ by about (ρ + 1) log T_n/4T_n when T_M = 2T_n. That costs T^−(ρ+1) log T however wide both models "
+        "differ by about (ρ + 1) log T_n/(4T_n) when T_M = 2T_n. That costs T^−(ρ+1) log T however wide both models "
         "are. At α = 2 and β = 1.25, from (n, T) = (1e12, 10) to (1e16, 20), it costs 5.1e-3, while b² and a_M are "
         "below 1e-8. Proposition 34 rests on this equation.",
         [

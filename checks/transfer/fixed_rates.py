@@ -61,7 +61,7 @@ thm1_unconditional = Claim(
     correction=Correction(
         "b must meet two eigenspaces of Σ, as Section 3 itself assumes. Take Σ = diag(1, ½), b = e₁ and T = 1, so that "
         "η_∞ = 1 and the loss there is 0. To first order a = A₁₂²/2 and c = (A₁₁ − 1)²/2, where A₁₂ and A₁₁ − 1 have "
-        "variances 1/2n and 2/n. Both gaps are of size 1/n, and c/a tends to 4 times a ratio of two independent χ²₁ "
+        "variances 1/(2n) and 2/n. Both gaps are of size 1/n, and c/a tends to 4 times a ratio of two independent χ²₁ "
         "variables. Only the summary overstates: power-law targets are not affected.",
         [_FAST, *(RandomRate(x, "Theta", 1 / n, n, where=ONE_STEP_ONE_EIGENSPACE) for x in (a_n, c_n))],
         consequence="missing hypothesis",
