@@ -69,7 +69,8 @@ def against(points: Points, rate: RateFunction, *, floor: bool) -> ClaimTest:
     if max(-low, high) >= resolution:
         return answer("cannot tell", f"the ratio of the data to it shows no trend, but {rival} would fit as well")
     if _bends(fitted):
-        return answer("cannot tell", "the ratio of the data to it has no overall trend, but it bends")
+        causes = "as lower-order terms would make it, or another power with a logarithm"
+        return answer("cannot tell", f"the ratio of the data to it has no overall trend, but it bends, {causes}")
     return answer("consistent", f"the ratio of the data to it is level on this range, where {rival} would show")
 
 
