@@ -104,7 +104,7 @@ EXERCISES = (
     ),
     Exercise(
         r"How far from the edge is the best rate, for large $T$?",
-        GAP,
+        sp.factor(sp.expand(GAP).coeff(sp.log(T))) * sp.log(T),
         POWER_LAW_LETTERS,
         r"At a distance $\delta$, the top mode keeps about $e^{-2T\delta}$ of its loss. "
         "At the optimum that is of the order of the whole loss divided by $T$. Take logarithms.",

@@ -123,7 +123,7 @@ EXERCISES = (
     Exercise(
         r"Before any training, mode $k$ holds the loss $k^{-\beta}/2$. "
         "How much do the modes beyond $d$ hold, for large $d$?",
-        _DROPPED,
+        sp.powsimp(_DROPPED),
         named(_d, beta),
         r"Replace the sum over $k > d$ by an integral from $d$ to $\infty$.",
         relation="~",
