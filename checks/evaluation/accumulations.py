@@ -23,7 +23,7 @@ from bigtheta.numeric.summation.zones import MOST_TERMS
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.terms import Divergent
 
-_HEAD, _MOST_LOST = 64, 500
+_HEAD, _MOST_LOST, _MOST_QUARTERS = 64, 500, 8
 
 
 class Values(Scope, Protocol):
@@ -97,7 +97,7 @@ def _integral(body: Expr, index: Expr, low: Expr, high: Expr, values: Values) ->
         raise Unreachable("its limits cannot be told apart")
     low, high = (low, high)[::orientation]
     cuts = [low]
-    for cut in sorted(_cuts(body, index), key=cmp_to_key(order)):
+    for cut in sorted((*_cuts(body, index), *_quarters(body, index, low, high)), key=cmp_to_key(order)):
         if order(cuts[-1], cut) < 0 < order(high, cut):
             cuts.append(cut)
     found = []
@@ -129,6 +129,19 @@ def _cuts(body: Expr, index: Expr) -> tuple[Expr, ...]:
         if slope != 0 and not slope.has(index, sp.I) and not fixed.has(sp.I):
             cuts.append(-fixed / slope)
     return tuple(dict.fromkeys(cuts))
+
+
+@lru_cache(maxsize=1024)
+def _quarters(body: Expr, index: Expr, low: Expr, high: Expr) -> tuple[Expr, ...]:
+    """The zeros and extremes of each sine that turns a few times only, since a peak may sit on one."""
+    cuts = []
+    for wave in (node for node in moving(body, index) if node.func in (sp.sin, sp.cos)):
+        start, slope = wave.args[0].as_independent(index, as_Add=True)
+        slope /= index
+        ends = [2 * (start + slope * end) / sp.pi for end in (low, high)]
+        if all(end.is_number and end.is_real and abs(end) <= _MOST_QUARTERS for end in ends):
+            cuts += [(j * sp.pi / 2 - start) / slope for j in range(int(min(ends)), int(max(ends)) + 1)]
+    return tuple(cuts)
 
 
 def _product(expr: Expr, values: Values) -> Any:

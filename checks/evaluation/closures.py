@@ -9,11 +9,10 @@ from flint import arb, ctx
 
 from bigtheta.checks.evaluation.functions import COSTS, either, on_balls, power
 from bigtheta.checks.evaluation.nodes import Either
-from bigtheta.checks.evaluation.stable import ACCUMULATIONS
+from bigtheta.checks.evaluation.stable import ACCUMULATIONS, ROUNDINGS
 from bigtheta.numeric.summation.rays import NAN, Function, around
 from bigtheta.symbolic.algebra.ratio import Expr
 
-_ROUNDINGS = (sp.floor, sp.ceiling, sp.frac)
 FAST = 100
 """From this argument on, an envelope does not follow single oscillations."""
 
@@ -72,7 +71,7 @@ def _plan(expr: Expr, index: Expr, blurred: bool) -> Plan:
     parts = [_plan(argument, index, blurred) for argument in expr.args]
     if expr.func is Either:
         return lambda scope, bits: _either(parts[0](scope, bits), lambda: parts[1](scope, bits))
-    if expr.func in _ROUNDINGS:
+    if expr.func in ROUNDINGS:
         return lambda scope, bits: _rounded(on_balls(expr), parts[0](scope, bits), scope.inner(expr, index))
     if expr.is_Pow and expr.exp.is_Rational:
         return lambda scope, bits: _raised(parts[0](scope, bits), expr.exp, scope.constant(expr.exp, bits))

@@ -31,8 +31,10 @@ def guides(expr: Expr, index: Expr) -> Guides:
     knees, edges, angles, slopes = (list[Expr]() for _ in range(4))
     smooth = True
     buried = _buried(expr, index)
-    for node in moving(expr, index):
-        slopes += _joint_slope(node, index) if node.is_Mul or node.func in GAMMAS else []
+    nodes = moving(expr, index)
+    factors = {factor.as_base_exp()[0] for node in nodes if node.is_Mul for factor in node.args}
+    for node in nodes:
+        slopes += _joint_slope(node, index) if node.is_Mul or (node.func in GAMMAS and node not in factors) else []
         if isinstance(node, ACCUMULATIONS):
             smooth &= isinstance(node, sp.Integral) or not any(sp.Tuple(*limit).has(index) for limit in node.limits)
         elif node.is_Add:

@@ -18,6 +18,7 @@ from bigtheta.checks.evaluation.nodes import (
 )
 from bigtheta.checks.evaluation.runs import power_product, power_sum
 from bigtheta.numeric.summation.rays import NAN, around, exponent
+from bigtheta.numeric.summation.work import spend
 from bigtheta.symbolic.algebra.ratio import Unsupported
 
 _LARGEST_ORDER = 300
@@ -41,6 +42,9 @@ def _zeta(s: Any, a: Any = None) -> Any:
     if a is None:
         return s.zeta() if s > -(2**ctx.prec) else NAN
     _moderate(s, limit=1e5)
+    if s > 0 and a > s * arb((1, ctx.prec // 2)):  # Euler–Maclaurin
+        return a**-s * (a / (s - 1) + 0.5 + around(s / a))
+    spend(max(ctx.prec - 300, 0) ** 2 // 200)
     return _real(acb(s).zeta(a)) if a > -100 else NAN
 
 

@@ -10,6 +10,7 @@ from bigtheta.checks.evaluation.nodes import Agm, Either, Exp, Expm1, Log1p, Log
 from bigtheta.symbolic.algebra.ratio import Expr
 
 ACCUMULATIONS = (sp.Sum, sp.Product, sp.Integral)
+ROUNDINGS = (sp.floor, sp.ceiling, sp.frac)
 GAMMAS: dict[Expr, Callable[..., list[tuple[Expr, int]]]] = {
     sp.gamma: lambda x: [(x, 1)],
     sp.factorial: lambda n: [(n + 1, 1)],
@@ -44,7 +45,7 @@ _RECIPROCALS = {sp.cosh: sp.sech, sp.sinh: sp.csch}
 @lru_cache(maxsize=4096)
 def stable(expr: Expr) -> Expr:
     """The same number through log1p, expm1 and log Γ. What is summed or integrated is left for later."""
-    if not expr.args or isinstance(expr, ACCUMULATIONS) or not expr.free_symbols:
+    if not expr.args or isinstance(expr, (*ACCUMULATIONS, *ROUNDINGS)) or not expr.free_symbols:
         return expr
     if expr.is_Add:
         return _sum(expr)

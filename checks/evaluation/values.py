@@ -95,6 +95,8 @@ class Evaluation:
             return self.value(self.point[expr])
         if expr.is_Symbol:
             raise Unsupported(f"{expr} has no value: list the values to test in `where`")
+        if expr.is_Mul and (whole := self._whole_logarithm(expr)) is not None:
+            return whole
         if expr.is_Add or expr.is_Mul:
             operands = [self.value(argument) for argument in expr.args]
             if not all(isinstance(operand, Fraction) for operand in operands):
@@ -118,6 +120,16 @@ class Evaluation:
             if low.is_Float and high.is_Float:
                 return _estimate(low, self.digits + 20).union(_estimate(high, self.digits + 20))
         raise Unsupported(f"cannot evaluate {expr}")
+
+    def _whole_logarithm(self, expr: Expr) -> Fraction | None:
+        """log(8)/log(2) as 3, since a ball around a whole number has no floor."""
+        if (arguments := _logarithm_and_base(expr)) is None:
+            return None
+        value, base = map(self.value, arguments)
+        if not isinstance(value, Fraction) or value.denominator != 1 or value < 1:
+            return None
+        power, exact = sp.integer_log(value.numerator, base.numerator)
+        return Fraction(power) if exact else None
 
     def _function(self, expr: Expr) -> Any:
         if isinstance(expr, sp.log) and isinstance(product := expr.args[0], sp.Product):
@@ -145,6 +157,14 @@ class Evaluation:
         ends = [tuple(as_argument(x, end) for x in arguments) for end in (flint.arb.lower, flint.arb.upper)]
         low, high = (as_ball(_result(binding, _call(binding, end, digits), digits)) for end in ends)
         return low.union(high)
+
+
+@lru_cache(maxsize=4096)
+def _logarithm_and_base(product: Expr) -> tuple[Expr, Expr] | None:
+    match product.args:
+        case (sp.Pow(args=(sp.log(args=(base,)), -1)), sp.log(args=(value,))) if base.is_Integer:
+            return value, base
+    return None
 
 
 @lru_cache(maxsize=100_000)

@@ -29,7 +29,7 @@ def confirmed(expr: Expr, found: Asymptotics, x: Expr, facts: Facts) -> str:
     for point in facts.samples(symbols, 3) if symbols else [{}]:
         try:
             return ", ".join(filter(None, (describe(point), _agreement(expr, found, x, point))))
-        except _Disagreement:
+        except Disagreement:
             raise
         except Unsupported as obstacle:
             reason = obstacle
@@ -50,7 +50,7 @@ def confirm_growth(scale: Expr, pace: int, x: Expr, facts: Facts) -> None:
     raise Unsupported(f"values do not confirm that {scale} tends to {'∞' if pace > 0 else 0}")
 
 
-class _Disagreement(Unsupported):
+class Disagreement(Unsupported):
     """The farthest values do not bear the expansion out."""
 
 
@@ -79,7 +79,7 @@ def _agreement(expr: Expr, found: Asymptotics, x: Expr, point: dict[Expr, Expr])
     with suppress(Unsupported):
         if _agrees(far, measured, expected, bound):
             return f"{restored(x)} up to {far.show(far.rungs[-1])}"
-    raise _Disagreement(f"the values for {disagreement} do not confirm the expansion")
+    raise Disagreement(f"the values for {disagreement} do not confirm the expansion")
 
 
 def _agrees(ladder: Ladder, measured: Expr, expected: Expr | None, bound: Expr) -> bool:

@@ -16,6 +16,7 @@ Ball: TypeAlias = Any
 
 _BITS = (64, 512, 8192)
 _OPAQUE_DIGITS = (12, 20)
+_AGGREGATES = (sp.Sum, sp.Product, sp.Integral)
 
 
 class ZetaDerivative(sp.Function):  # type: ignore[misc]
@@ -56,6 +57,18 @@ _FUNCTIONS: dict[Expr, Callable[..., Any]] = {
     sp.loggamma: acb.lgamma,
     sp.polygamma: lambda order, z: z.polygamma(order),
     sp.Ei: lambda z: z.real.ei() if z.imag.is_zero() else z.ei(),
+    sp.factorial: lambda z: (z + 1).gamma(),
+    sp.airyai: acb.airy_ai,
+    sp.airybi: acb.airy_bi,
+    sp.besselj: lambda order, z: z.bessel_j(order),
+    sp.bessely: lambda order, z: z.bessel_y(order),
+    sp.besseli: lambda order, z: z.bessel_i(order),
+    sp.besselk: lambda order, z: z.bessel_k(order),
+    sp.lowergamma: lambda s, z: z.gamma_lower(s),
+    sp.uppergamma: lambda s, z: z.gamma_upper(s),
+    sp.expint: lambda s, z: z.expint(s),
+    sp.Si: acb.si,
+    sp.Ci: acb.ci,
 }
 
 
@@ -73,7 +86,7 @@ def ball(expr: Expr, point: Mapping[Expr, Ball]) -> Ball:
         return acb(_FUNCTIONS[expr.func](*(ball(arg, point) for arg in expr.args)))
     if expr.free_symbols:
         raise Unsupported(f"{expr} cannot be enclosed")
-    digits = _OPAQUE_DIGITS if expr.has(sp.Sum, sp.Product, sp.Integral) else (ctx.dps + 5, ctx.dps + 15)
+    digits = _OPAQUE_DIGITS if expr.has(*_AGGREGATES) else (ctx.dps + 5, ctx.dps + 15)
     return _estimate(expr, *(min(d, 60 + 10 * i) for i, d in enumerate(digits)))
 
 
@@ -89,6 +102,17 @@ def _estimate(expr: Expr, low: int, high: int) -> Ball:
         raise Unsupported(f"the constant {expr} cannot be evaluated")
     with ctx.workdps(high):
         return acb(*(arb(str(part)) for part in parts)) * arb(1, float(slack))
+
+
+def is_estimated(expr: Expr) -> bool:
+    """Whether the sign or the size of `expr` may rest on a constant that no ball encloses."""
+    if isinstance(expr, _AGGREGATES):
+        return not expr.function.is_positive
+    if not expr.args or (isinstance(expr, sp.exp) and isinstance(expr.args[0], _AGGREGATES)):
+        return False
+    if expr.has(*_AGGREGATES) and not (expr.is_Mul or (expr.is_Pow and not expr.exp.has(*_AGGREGATES))):
+        return True
+    return (not expr.free_symbols and expr.func not in _FUNCTIONS) or any(map(is_estimated, expr.args))
 
 
 def prime_logs(expr: Expr) -> Expr:
@@ -138,7 +162,7 @@ def number_sign(number: Expr) -> int:
         if bits == _BITS[0] and is_zero(number):
             return 0
     # The balls have shown that the number is tiny, so that these rewritings only have to confirm a zero.
-    if value.is_finite() and not number.has(sp.Sum, sp.Product, sp.Integral):
+    if value.is_finite() and not number.has(*_AGGREGATES):
         rewritings = (sp.gammasimp, sp.sqrtdenest, lambda e: e.rewrite(sp.exp), sp.simplify)
         if any(is_zero(rewrite(number)) for rewrite in rewritings) or _is_algebraic_zero(number):
             return 0

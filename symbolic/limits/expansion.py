@@ -5,6 +5,7 @@ from itertools import islice
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.constants import is_estimated
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.multiseries import Cancelled, Lead, Monomial
 from bigtheta.symbolic.limits.oscillation import oscillates
@@ -40,7 +41,9 @@ def leading_terms(expr: Expr, x: Expr, facts: Facts, count: int = 1) -> Asymptot
     terms = tuple(Term(_tidy(lead.coefficient), tower.rate(lead.monomial)) for lead in leads)
     remainder = sp.Add(*{tower.rate(bound) for bound in bounds})
     first = leads[0].monomial if leads else bounds[0] if bounds else None
-    return Asymptotics(terms, remainder, _steps(rewriter, expr, first))
+    compared = [f for f in expr.atoms(sp.Pow, sp.Function, sp.Min, sp.Max) if f.has(x) and not isinstance(f, Remainder)]
+    formal = any(map(is_estimated, (remainder, *compared, *(term.coefficient * term.scale for term in terms))))
+    return Asymptotics(terms, remainder, _steps(rewriter, expr, first), formal)
 
 
 def growth(scale: Expr, x: Expr, facts: Facts) -> int:

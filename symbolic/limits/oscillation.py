@@ -75,11 +75,12 @@ def _constant(case: Expr, facts: Facts) -> Expr | None:
     if case.has(Bounded):
         return None
     numerator, denominator = case.as_numer_denom() if harmonics(case) is None else (case, sp.S.One)
-    if (waves := harmonics(numerator)) is None or any(facts.signs(power) != ZERO for power in waves.powers):
+    if (above := harmonics(numerator)) is None:
         return None
-    return (
-        sp.S.Zero if facts.signs(waves.mean) == ZERO else None if denominator.has(Angle) else waves.mean / denominator
-    )
+    below = harmonics(denominator)
+    value = above.mean / below.mean if below and 0 not in facts.signs(below.mean) else sp.S.Zero
+    rest = harmonics(numerator - value * denominator)
+    return value if rest and all(facts.signs(part) == ZERO for part in (rest.mean, *rest.powers)) else None
 
 
 def _varies(case: Expr, facts: Facts) -> bool:

@@ -26,7 +26,7 @@ class Asymptotics:
     steps: tuple[str, ...] = ()
     """The argument, in sentences that a reader can check by hand."""
     formal: bool = False
-    """Whether a step drops something that it has not bounded."""
+    """Whether a step drops something that it has not bounded, or takes a sign from samples or an estimate."""
 
     def as_expr(self) -> Expr:
         """The terms, without the remainder."""

@@ -16,6 +16,7 @@ from bigtheta.symbolic.summation.constants import value_of
 from bigtheta.symbolic.summation.convergence import require_convergence
 from bigtheta.symbolic.summation.exact import geometric
 from bigtheta.symbolic.summation.forms import eventual_sign, separated
+from bigtheta.symbolic.summation.guards import is_regular
 from bigtheta.symbolic.summation.methods import (
     MAX_WRITTEN,
     by_regions,
@@ -104,8 +105,8 @@ def replaced(expr: Expr, x: Expr, facts: Facts, depth: int) -> Estimate:
     if not expr.has(*AGGREGATES) or is_ripple(expr):
         return Estimate(expr)
     if isinstance(expr, sp.Product):
-        formula, step = product_form(expr, x, facts)
-        return Estimate(ZERO, (step,)) + replaced(formula, x, facts, depth)
+        form = product_form(expr, x, facts)
+        return form.becomes(ZERO) + replaced(form.expr, x, facts, depth)
     if isinstance(expr, AGGREGATES):
         return _estimate(Problem(isinstance(expr, sp.Sum), *unpacked(expr), x, facts), depth)
     parts = [replaced(part, x, facts, depth) for part in expr.args]
@@ -122,8 +123,9 @@ def _estimate(problem: Problem, depth: int) -> Estimate:
     if straddles and low.is_finite and high.is_finite and problem.term.has(x) and not problem.term.has(sp.Abs):
         with suppress(Unsupported):
             return _estimate(problem.moved(low + k, ZERO, high - low), depth)
-    if low == -sp.oo or straddles:
-        cut = ZERO if high == sp.oo or (not (problem.discrete or high.has(x)) and high.is_positive) else high
+    opens = low.has(x) and tends_to_infinity(-low, problem) and (high == sp.oo or tends_to_infinity(high, problem))
+    if low == -sp.oo or straddles or opens:
+        cut = ZERO if high == sp.oo or opens or (not (problem.discrete or high.has(x)) and high.is_positive) else high
         mirrored = replace(problem, term=problem.term.subs(k, -k), low=-cut, high=-low)
         rest = [replace(problem, low=cut + int(problem.discrete))] if cut != high else []
         return _total([_anchored(part) for part in (mirrored, *rest)], depth)
@@ -212,5 +214,5 @@ def _separable(problem: Problem, factor: Expr, depth: int) -> Estimate:
         elif not problem.discrete and not problem.low.has(x):
             require_convergence(checked)
         found = trigonometric_sum(problem, depth) or between(problem, inner.expr, depth)
-        found = (inner + found).becomes(found.expr)
+        found = (inner + found + Estimate(ZERO, formal=not is_regular(problem))).becomes(found.expr)
     return (outside + found).becomes(outside.expr * found.expr)

@@ -1,4 +1,4 @@
-"""What the method of regions checks of a term before it trusts a step."""
+"""What the methods check of a term before they trust a step."""
 
 from contextlib import suppress
 
@@ -13,7 +13,7 @@ from bigtheta.symbolic.summation.expander import powers
 from bigtheta.symbolic.summation.orders import Ring, Series, delta, sign
 from bigtheta.symbolic.summation.problem import Problem
 from bigtheta.symbolic.summation.shapes import Shape, monomial, monomials
-from bigtheta.symbolic.summation.signs import Span, u
+from bigtheta.symbolic.summation.signs import Span, Vanishes, u
 
 _FAR = 1000
 
@@ -53,6 +53,27 @@ def dies(term: Expr, span: Span, x: Expr, facts: Facts) -> bool:
         raise
     except Unsupported:
         return False
+
+
+def is_regular(problem: Problem) -> bool:
+    """Whether a term without x is proved to have no pole past a fixed lower limit. Raises Unsupported if it has one."""
+    term, low = problem.term.subs(problem.index, u), problem.low
+    if low.has(problem.x):
+        return True
+    bases = [p.base for p in term.atoms(sp.Pow) if not p.exp.is_nonnegative]
+    bases += [f.args[0] for f in term.atoms(sp.log, sp.gamma, sp.factorial, sp.polygamma) if len(f.args) == 1]
+    if bases and not low.is_nonnegative:
+        return False
+    try:
+        for base in (b for b in bases if b.has(u) and not b.is_positive):
+            Span(low, sampled=False).sign(base, problem.facts)
+    except Vanishes as zero:
+        if not problem.discrete or (zero.point is not None and zero.point.is_integer):
+            raise
+        return False
+    except Unsupported:
+        return False
+    return not term.has(sp.tan, sp.cot, sp.sec, sp.csc)
 
 
 def is_harmonic(term: Expr, x: Expr, facts: Facts) -> bool:

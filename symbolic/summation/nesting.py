@@ -6,7 +6,7 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import UnknownSign
 from bigtheta.symbolic.summation.exact import gamma_form, geometric, power_sum
-from bigtheta.symbolic.summation.problem import Problem, shown
+from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.signs import Span, u
 
 AGGREGATES = (sp.Sum, sp.Product, sp.Integral)
@@ -19,22 +19,23 @@ def unpacked(node: Expr) -> tuple[Expr, Expr, Expr, Expr]:
     return node.func(node.function, *inner) if inner else node.function, k, low, high
 
 
-def product_form(node: Expr, x: Expr, facts: Facts) -> tuple[Expr, str]:
+def product_form(node: Expr, x: Expr, facts: Facts) -> Estimate:
     """A product through gamma functions or a sum of logarithms, and the step that says so."""
     term, k, low, high = unpacked(node)
     if (formula := gamma_form(term, k, low, high, x, facts)) is not None:
-        return formula, f"{shown(node)} is {shown(formula)}."
-    head = sp.S.One
+        return Estimate(formula, (f"{shown(node)} is {shown(formula)}.",))
+    head, proved = sp.S.One, term.is_positive
     if not term.has(x) and not low.has(x):
         for _ in range(_MAX_PEELED):
-            if low.is_positive and _positive_from(term.subs(k, u), low, facts):
+            if low.is_positive and _is_positive(term.subs(k, u), Span(low, closed=True), facts):
+                proved = _is_positive(term.subs(k, u), Span(low, closed=True, sampled=False), facts)
                 break
             head, low = head * term.subs(k, low), low + 1
         else:
             raise Unsupported(f"the factors of {shown(node)} are not known to be positive")
     logarithm = sp.Add(*(e * sp.log(b) for b, e in _positive_factors(term)))
     formula = head * sp.exp(sp.Sum(logarithm, (k, low, high))) if head != 0 else head
-    return formula, f"{shown(node)} is {shown(formula)}."
+    return Estimate(formula, (f"{shown(node)} is {shown(formula)}.",), formal=not proved)
 
 
 def _positive_factors(term: Expr) -> list[tuple[Expr, Expr]]:
@@ -42,9 +43,9 @@ def _positive_factors(term: Expr) -> list[tuple[Expr, Expr]]:
     return [(base, exponent)] if not base.is_negative and not exponent.is_even else [(term, sp.S.One)]
 
 
-def _positive_from(factor: Expr, low: Expr, facts: Facts) -> bool:
+def _is_positive(factor: Expr, span: Span, facts: Facts) -> bool:
     try:
-        return Span(low, closed=True).sign(factor, facts) > 0
+        return span.sign(factor, facts) > 0
     except UnknownSign:
         raise
     except Unsupported:

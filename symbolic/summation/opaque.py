@@ -30,6 +30,13 @@ class Integral(sp.Integral):  # type: ignore[misc]
         return _estimate(self, prec)
 
 
+class Product(sp.Product):  # type: ignore[misc]
+    is_number = False
+
+    def _eval_evalf(self, prec: int) -> None:
+        return None
+
+
 def _estimate(node: Expr, prec: int) -> Expr | None:
     value = _value(node)
     return sp.Float(value, precision=prec) if isinstance(value, mpmath.mpf) and mpmath.isfinite(value) else None

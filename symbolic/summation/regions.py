@@ -171,7 +171,9 @@ class Regions:
             return found.subs(log_scale, logarithm)
 
         place = shown(sp.Symbol(f"({name})" if " " in name else name) / size)
-        region = Region(series, value, f"For fixed u = {place}", f"the integral over (0, {span.high}) of")
+        region = Region(
+            series, value, f"For fixed u = {place}", f"the finite part of the integral over (0, {span.high}) of"
+        )
         self.ledger.add(region, scale, self.chart)
 
     def _peak(self, density: Expr, scale: Order, point: Expr, height: Order, name: str, length: Expr) -> None:
@@ -232,8 +234,5 @@ class Regions:
                 return regularised(replace(problem, term=back, high=sp.oo))
             return turn.subs(k, 0) * regularised(replace(problem, term=(-1) ** k * back, high=sp.oo))
 
-        self.ledger.add(
-            Region(
-                series, value, f"For fixed u = {name}", "the alternating sum of" if turn != 1 else "the sum of", False
-            )
-        )
+        operation = f"the finite part of the {'alternating ' * (turn != 1)}sum of"
+        self.ledger.add(Region(series, value, f"For fixed u = {name}", operation, False))

@@ -7,8 +7,10 @@ from itertools import pairwise
 from math import prod
 
 import sympy as sp
+from flint import acb, arb, ctx
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.constants import ball
 from bigtheta.symbolic.limits.expansion import leading_terms
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.terms import UnknownSign
@@ -18,6 +20,7 @@ from bigtheta.symbolic.summation.problem import shown
 u = sp.Dummy("u", positive=True)
 """The scaled index."""
 _far = sp.Dummy("y", positive=True)
+_MAX_PIECES = 1500
 
 
 class Vanishes(Unsupported):
@@ -36,6 +39,8 @@ class Span:
     high: Expr = sp.oo
     closed: bool = False
     symbol: Expr = u
+    sampled: bool = True
+    """Whether a sign may come from balls that stop short of the ends, which is no proof."""
 
     def sign(self, expr: Expr, facts: Facts) -> int:
         """±1. Raises Unsupported if `expr` vanishes in the range, or might."""
@@ -105,11 +110,36 @@ def _sign_on(expr: Expr, span: Span, facts: Facts, effort: int) -> int:
         raise unknown
     if (
         effort < 2
-        or span.crossings(expr)
+        or not span.sampled
+        or not _keeps_off_zero(expr, span)
         or _sign_near(expr, span.low, 1, facts) != (found := _sign_near(expr, span.high, -1, facts))
     ):
         raise Unsupported(f"{shown(expr)} changes sign in the range")
     return found
+
+
+def _keeps_off_zero(expr: Expr, span: Span) -> bool:
+    """By balls that cover the range but for its very ends. Unlike a grid, they find a zero with no change of sign."""
+    if expr.free_symbols != {u} or not (span.low.is_number and span.high.is_number):
+        raise Unsupported(f"the sign of {shown(expr)} may change in the range")
+    slope, endless = expr.diff(u), span.high == sp.oo
+    with ctx.workprec(200):
+        low = ball(span.low, {}).real
+        length = arb(1) if endless else ball(span.high, {}).real - low
+        edges = [arb(2) ** j for j in range(-12, 61 if endless else 0)]
+        edges += [] if endless else [1 - edge for edge in reversed(edges[:-1])]
+        pieces = list(pairwise(low + length * edge for edge in edges))
+        for _ in range(_MAX_PIECES):
+            a, b = pieces.pop()
+            middle, whole = (a + b) / 2, acb(a.union(b))
+            if ball(expr, {u: whole}).real.contains(0):
+                value = ball(expr, {u: acb(middle)}) + ball(slope, {u: whole}) * (whole - middle)
+                pieces += [(a, middle), (middle, b)] if value.real.contains(0) else []
+            if not pieces:
+                return True
+            if b - a < length * 2**-40:
+                break
+    return False
 
 
 def _slope(expr: Expr, span: Span, facts: Facts, effort: int) -> int:

@@ -10,15 +10,18 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.patience import patience
+from bigtheta.symbolic.summation import opaque
 from bigtheta.symbolic.text.syntax import Node, Reader, Unreadable
 from bigtheta.symbolic.text.vocabulary import ALIASES, CONSTANTS, COUNTED, FUNCTIONS, OPERATORS
 
 MAX_DIGITS = 4000
 MAX_COUNT = 200
 """Of a number at which a function such as the factorial is worked out exactly."""
-_SECONDS = 3
+SECONDS = 3
 _MAX_BITS = MAX_DIGITS * 3.3219
 _TOO_LARGE = f"this needs a number of more than {MAX_DIGITS:,} digits"
+_CONSTANT = {sp.Sum: opaque.Sum, sp.Product: opaque.Product, sp.Integral: opaque.Integral}
+"""sympy would decide a Max, an Abs or a floor of its own kind from a numerical value that may be far off."""
 
 
 def read_formula(text: str, symbols: Mapping[str, Expr] | None = None) -> Expr:
@@ -31,7 +34,7 @@ def read_formula(text: str, symbols: Mapping[str, Expr] | None = None) -> Expr:
 
 def build(node: Node, symbols: Mapping[str, Expr]) -> Expr:
     """The expression of a tree. sympy evaluates constants as it goes, which can fail in many ways or take for ever."""
-    with patience(_SECONDS, node.error("a constant in this formula takes too long to evaluate")):
+    with patience(SECONDS, node.error("a constant in this formula takes too long to evaluate")):
         return _built(node, symbols)
 
 
@@ -139,7 +142,8 @@ def _bound(operator: Expr, node: Node, ranges: tuple[Node, ...], symbols: Mappin
         symbol = sp.Symbol(index.text, integer=True, **sign)
     inner = {**symbols, index.text: symbol}
     term = _bound(operator, node, ranges[:-1], inner) if ranges[:-1] else _built(node.children[0], inner)
-    return operator(term, (symbol, low, high))
+    whole = operator(term, (symbol, low, high))
+    return whole if whole.free_symbols & {*symbols.values()} else _CONSTANT[operator](*whole.args)
 
 
 def _limit(node: Node, symbols: Mapping[str, Expr]) -> Expr:

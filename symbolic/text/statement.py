@@ -7,7 +7,9 @@ from typing import Literal, TypeAlias, cast
 import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
-from bigtheta.symbolic.text.formula import build, operator_of
+from bigtheta.symbolic.patience import patience
+from bigtheta.symbolic.text.formula import SECONDS, build, operator_of
+from bigtheta.symbolic.text.ranges import never_backwards
 from bigtheta.symbolic.text.syntax import Node, Reader
 
 Relation: TypeAlias = Literal["~", "Theta", "O", "o", "Omega"]
@@ -118,7 +120,10 @@ def _in_the_limit(
     if any(expr.free_symbols for expr in exprs) and not any(n.kind == "name" and n.text == name.text for n in nodes):
         raise name.error(f"the variable {name.text} does not occur in the formula")
     relations = (_relation(node, symbols, variable, to) for node in conditions if node.text in _COMPARISONS)
-    return exprs, variable, to, tuple(dict.fromkeys(relation for relation in relations if relation != sp.true))
+    assumptions = tuple(dict.fromkeys(relation for relation in relations if relation != sp.true))
+    with patience(SECONDS, name.error("the ranges in this formula take too long to compare")):
+        exprs = [never_backwards(expr, variable, to, assumptions) for expr in exprs]
+    return exprs, variable, to, assumptions
 
 
 def _assumption(text: str) -> list[Node]:

@@ -10,7 +10,7 @@ from bigtheta.checks.evaluation import strength
 from bigtheta.checks.forms import Rate
 from bigtheta.checks.judges.rates import envelope, figures, short_range, trend, words
 from bigtheta.checks.judges.rates.behaviour import Trend, verdict_of
-from bigtheta.checks.judges.rates.hazards import Hazards
+from bigtheta.checks.judges.rates.hazards import Hazards, unruly
 from bigtheta.checks.judges.rates.ladder import Ladder, Track, Vanishing, ladders
 from bigtheta.checks.judges.rates.trend import Course
 from bigtheta.checks.quantities import Quantity
@@ -26,9 +26,10 @@ _PLAIN_DIGITS = 3.1
 def decide(part: Rate) -> Finding:
     """Decide a rate in which only the variable is free."""
     ratio = sp.Mul(part.lhs, 1 / part.rate, evaluate=False)
-    hazards = Hazards.of(sp.S.One if ratio.has(Quantity) else ratio, part.variable)
-    if hazards.unruly:
-        raise Unsupported(f"no leading term was found, and values cannot settle it: {hazards.unruly}")
+    formula = sp.S.One if ratio.has(Quantity) else ratio
+    hazards = Hazards.of(formula, part.variable)
+    if hazard := unruly(formula, part.variable, part.to):
+        raise Unsupported(f"no leading term was found, and values cannot settle it: {hazard}")
     bits, obstacle = _bits(ratio, hazards, part.relation), ""
     for ladder in ladders(ratio, part.variable, part.to, part.upto, far=not hazards.periodic, bits=bits):
         if hazards.digits > (1e6 if ladder.far else max(_PLAIN_DIGITS, math.log10(ladder.top) / 3)):

@@ -3,11 +3,11 @@
 import math
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import product
 
 import sympy as sp
 
 from bigtheta.checks.evaluation import accurate, budget
+from bigtheta.checks.judges.rates.lattice import resonates, ripple_bits
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
 _CIRCULAR = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc)
@@ -28,8 +28,7 @@ class Hazards:
     """It may oscillate in the variable itself, or depend on its parity, which a far ladder cannot sample."""
     lattice: bool
     """It has a sum whose terms move with the variable, and may peak as they pass each whole number."""
-    unruly: str
-    """Why no sample of values can be trusted, if so."""
+    phases: tuple[Expr, ...]
     continuous: bool
     nested_logs: bool
     ripple_bits: float
@@ -38,26 +37,65 @@ class Hazards:
     @classmethod
     def of(cls, expr: Expr, x: Expr) -> "Hazards":
         terms = [number for r in expr.atoms(sp.Rational) for number in (abs(r.p), r.q) if number] or [1]
-        exponents = [abs(float(e.exp)) / math.log(10) for e in expr.atoms(sp.exp) if e.exp.is_Rational]
+        exponents = [float(_pace(e.exp, x)) / math.log(10) for e in expr.atoms(sp.exp)]
         bare = expr.replace(lambda e: isinstance(e, sp.Sum | sp.Product), _without_rounded_limits)
         phases = [f.args[-1] for f in bare.atoms(*_WAVES, *_JUMPS) if f.free_symbols]
         phases += [power.exp for power in expr.atoms(sp.Pow) if power.base.is_negative and power.exp.free_symbols]
         phases += [e.exp for e in expr.atoms(sp.exp) if e.exp.has(sp.I)]
-        unruly = ""
-        if any(_log_depth(phase) > 1 for phase in phases):
-            unruly = "it may oscillate too slowly for any range to show"
-        elif _has_poles(expr, x):
-            unruly = "it may have poles between the values examined"
         return cls(
             digits=max([math.log10(max(terms)), *exponents]),
             figures=max(len(str(number).rstrip("0")) for number in terms),
             periodic=any(phase.replace(sp.log, lambda _: sp.pi).free_symbols for phase in phases) or expr.has(sp.I),
             lattice=any(node.function.has(x) for node in expr.atoms(sp.Sum, sp.Product)),
-            unruly=unruly,
+            phases=tuple(phases),
             continuous=not (x.is_integer or expr.has(*_JUMPS)),
             nested_logs=_log_depth(expr) > 1,
-            ripple_bits=max((_ripple_bits(node, x) for node in expr.atoms(*_ACCUMULATIONS)), default=0),
+            ripple_bits=max((ripple_bits(node, x) for node in expr.atoms(*_ACCUMULATIONS)), default=0),
         )
+
+
+def unruly(expr: Expr, x: Expr, to: Expr) -> str:
+    """Why no sample of values can be trusted, if so."""
+    outside = _outside(expr)
+    roundings = [f for f in outside.atoms(sp.floor, sp.ceiling, sp.frac) if f.args[0].diff(x).has(x)]
+    choices = outside.atoms(*_JUMPS, sp.Min, sp.Max)
+    if any(_log_depth(phase) > 1 for phase in Hazards.of(expr, x).phases):
+        return "it may oscillate too slowly for any range to show"
+    if _has_poles(expr, x):
+        return "it may have poles between the values examined"
+    if len(roundings) > 1 or any(wave.has(x) for f in choices for wave in f.atoms(*_WAVES)):
+        return "it may change its form in narrow windows between the values examined"
+    if any(_swings_widely(power, x) for power in outside.atoms(sp.Pow, sp.exp)):
+        return "an unbounded exponent oscillates, so rare values may be all that matters"
+    if any(resonates(node, x, to) for node in expr.atoms(sp.Sum, sp.Product)):
+        return "a sum may resonate at rare values"
+    if any(_may_be_zero(node) for node in expr.atoms(sp.Add) if not node.free_symbols):
+        return "a constant in it cannot be told from 0"
+    return ""
+
+
+def _swings_widely(power: Expr, x: Expr) -> bool:
+    """As x^sin(log x) and cos(x)^x do."""
+    waves = {wave: sp.Dummy() for wave in power.atoms(sp.sin, sp.cos, sp.frac) if wave.has(x)}
+    base, exponent = (part.xreplace(waves) for part in power.as_base_exp())
+    return bool(waves) and (exponent.has(x) or (base.has(x) and exponent.has(*waves.values())))
+
+
+def _pace(exponent: Expr, x: Expr) -> Expr:
+    """The largest number in a term without x: exp(−300·k) can hide a peak at k = 1 behind 130 digits."""
+    terms = (term for term in sp.Add.make_args(exponent) if not term.has(x))
+    return max((abs(term.as_coeff_Mul()[0]) for term in terms), default=sp.S.Zero)
+
+
+def _may_be_zero(constant: Expr) -> bool:
+    with suppress(Unsupported), budget(500_000):
+        accurate(constant if not constant.has(sp.I) else abs(constant))
+        return False
+    return True
+
+
+def _outside(expr: Expr) -> Expr:
+    return expr.replace(lambda e: isinstance(e, _ACCUMULATIONS), lambda _: sp.Dummy())
 
 
 def _without_rounded_limits(node: Expr) -> Expr:
@@ -71,7 +109,7 @@ def _log_depth(expr: Expr) -> int:
 
 def _has_poles(expr: Expr, x: Expr) -> bool:
     """Whether tan x, 1/sin x, Γ(−x) or the like occurs outside sums and integrals."""
-    outside = expr.replace(lambda e: isinstance(e, _ACCUMULATIONS), lambda _: sp.Dummy())
+    outside = _outside(expr)
     divisors = [power.base for power in outside.atoms(sp.Pow) if not power.exp.is_positive]
     divisors += [log.args[0] for log in outside.atoms(sp.log)] + list(outside.atoms(sp.tan, sp.cot, sp.sec, sp.csc))
     waves = [wave for divisor in divisors for wave in divisor.atoms(*_WAVES, sp.frac) if wave.has(x)]
@@ -92,27 +130,3 @@ def _falls(argument: Expr) -> bool:
             if accurate(argument, dict.fromkeys(argument.free_symbols, size)) < -3:
                 return True
     return False
-
-
-def _ripple_bits(node: Expr, x: Expr) -> float:
-    """With q^k beside x, the poles of the Mellin transform lie 2π/log q apart, and it decays as exp(−π Im s).
-
-    A wave in log k, or a peak that moves between the whole numbers, can leave a ripple of any smallness.
-    """
-    term, indices = node.function, node.variables
-    if not term.has(x):
-        return 0
-    if any(log.has(*indices) for wave in term.atoms(*_WAVES) for log in wave.atoms(sp.log)):
-        return math.inf
-    if isinstance(node, sp.Integral):
-        return 0
-    slopes = {(k, shifted): shifted.diff(k) for k, shifted in product(indices, term.atoms(sp.Add))}
-    roots = [(k - shifted / slope).expand() for (k, shifted), slope in slopes.items() if slope.is_number and slope != 0]
-    for root in (root for root in roots if root.has(x) and not (root.is_integer or root.is_negative)):
-        if not any((root - high).is_nonnegative for *_, high in node.limits):
-            return math.inf
-    mixed = [factor for factor in sp.Mul.make_args(term) if factor.has(x)]
-    inner = [power for factor in mixed for part in factor.args for power in part.atoms(sp.Pow, sp.exp)]
-    paces = [sp.log(abs(b)) * e.diff(k) for b, e in (power.as_base_exp() for power in inner) for k in indices]
-    rates = [abs(float(pace)) for pace in paces if pace.is_number and pace.is_real and pace != 0]
-    return max((2 * math.pi**2 / math.log(2) / rate for rate in rates), default=0)

@@ -1,30 +1,56 @@
 """The symbolic route: compare the leading terms of the two sides, and let numbers confirm each."""
 
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
 import sympy as sp
 
-from bigtheta.checks.domain import Point
+from bigtheta.checks.domain import Point, describe
 from bigtheta.checks.evaluation import accurate, budget
 from bigtheta.checks.forms import Rate
-from bigtheta.checks.judges.confirmation import confirm_growth, confirmed
+from bigtheta.checks.judges.confirmation import Disagreement, confirm_growth, confirmed
 from bigtheta.checks.judges.rates import words
 from bigtheta.checks.judges.rates.behaviour import Trend, verdict_of
 from bigtheta.checks.judges.rates.hazards import Hazards
 from bigtheta.checks.judges.rates.ladder import Ladder
+from bigtheta.checks.judges.rates.unity import is_one
 from bigtheta.checks.results import Evidence, Finding, Verdict
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.facts import Facts
 from bigtheta.symbolic.limits.oscillation import spread
 from bigtheta.symbolic.limits.terms import Asymptotics, Term
+from bigtheta.symbolic.patience import patience
 from bigtheta.symbolic.summation.expansion import asymptotics
 from bigtheta.symbolic.summation.problem import reciprocal, restored, reworded
 from bigtheta.symbolic.summation.waves import with_stand_ins
 
-_AGREEMENT = 100
-"""Bits to which two constants must agree, where no identity shows them to be equal."""
+_CONVERSE = {"O": "Omega", "Omega": "O", "Theta": "Theta", "~": "~"}
+_SECONDS = 5
+"""Of processor time for the leading terms, after which the numbers have their turn."""
+
+
+def for_a_while() -> AbstractContextManager[None]:
+    return patience(_SECONDS, Unsupported(f"no leading term was found within {_SECONDS} s"))
+
+
+def compared(part: Rate, facts: Facts) -> "Comparison":
+    """As it stands; or, where the rate oscillates so that nothing can be divided by it, with the sides exchanged."""
+    try:
+        return Comparison(part, facts)
+    except Unsupported as reason:
+        if (
+            type(reason) is not Unsupported
+            or part.relation == "o"
+            or part.lhs == 0
+            or not part.rate.has(sp.sin, sp.cos)
+        ):
+            raise
+    converse = Comparison(replace(part, lhs=part.rate, relation=_CONVERSE[part.relation], rate=part.lhs), facts)
+    found = converse.finding
+    detail, argument = found.detail and f"with the sides exchanged, {found.detail}", ("Exchange the sides.",)
+    converse.finding = replace(found, detail=detail, slack=None, argument=argument + found.argument)
+    return converse
 
 
 class Comparison:
@@ -42,10 +68,11 @@ class Comparison:
             self.sides, self.subject = [self.sides[0] / self.sides[1], sp.S.One], "the ratio"
             right = asymptotics(sp.S.One, x, facts)
         self.found = left, _ = asymptotics(self.sides[0], x, facts), right
-        self.evidence = Evidence.FORMAL if left.formal or right.formal else Evidence.EXACT
         self.lead, rate = left.terms[0] if left.terms else Term(sp.S.One, left.remainder), right.terms[0]
         self.quotient = self.lead.coefficient * self.lead.scale / (rate.coefficient * rate.scale)
-        self.ratio = next(iter(leading_terms(with_stand_ins(self.quotient, x), x, facts).terms), None)
+        ratio = leading_terms(with_stand_ins(self.quotient, x), x, facts)
+        self.ratio = ratio.terms[0] if ratio.terms else None
+        self.evidence = Evidence.FORMAL if left.formal or right.formal or ratio.formal else Evidence.EXACT
         if self.ratio is None and self.quotient != 0:
             raise Unsupported(f"{restored(self.quotient)} has no known leading term")
         self.finding = self._finding(self._trend())
@@ -53,11 +80,22 @@ class Comparison:
     def confirmed(self) -> Finding:
         """Raises Unsupported unless numbers agree with both expansions, and with the course of their ratio."""
         pairs = zip(self.sides, self.found, strict=True)
-        ranges = [confirmed(side, found, self.x, self.facts) for side, found in pairs if side != found.as_expr()]
+        ranges = [self._range(side, found) for side, found in pairs if side != found.as_expr()]
         if self.ratio and (pace := growth(self.ratio.scale, self.x, self.facts)):
             confirm_growth(self.ratio.scale, pace, self.x, self.facts)
         checked = f" for {ranges[0]}" if ranges else ""
         return replace(self.finding, tested=f"the limit itself, cross-checked in numbers{checked}")
+
+    def _range(self, side: Expr, found: Asymptotics) -> str:
+        """A second term that is still large at the farthest values, as 6 is beside log log log n, is taken out too."""
+        try:
+            return confirmed(side, found, self.x, self.facts)
+        except Disagreement:
+            with for_a_while():
+                longer = asymptotics(side, self.x, self.facts, 2)
+            if len(longer.terms) < 2 or longer.terms[:1] != found.terms:
+                raise
+        return confirmed(side, longer, self.x, self.facts)
 
     def _trend(self) -> Trend:
         if self.ratio is None or (pace := growth(self.ratio.scale, self.x, self.facts)) < 0:
@@ -77,10 +115,12 @@ class Comparison:
         verdict, evidence, behaviour = verdict_of(relation, trend), self.evidence, trend.value
         detail = f"{size}, so the ratio {behaviour}"
         if self.ratio and trend == Trend.CONVERGES:
-            behaviour = f"tends to {_with_digits(self.ratio.coefficient)}"
+            behaviour, point = f"tends to {_with_digits(self.ratio.coefficient)}", Point()
             if relation == "~":
-                verdict, evidence = self._is_one(self.ratio.coefficient)
-            detail = f"the ratio {behaviour}, not {int(relation == '~')}: {size}" if verdict == Verdict.FAILS else ""
+                equal, proved, point = is_one(self.ratio.coefficient, self.facts)
+                verdict, evidence = Verdict.HOLDS if equal else Verdict.FAILS, evidence if proved else Evidence.FORMAL
+            unlike = f"not {int(relation == '~')}{f' for {describe(point)}' if point else ''}"
+            detail = f"the ratio {behaviour}, {unlike}: {size}" if verdict == Verdict.FAILS else ""
         elif self.ratio and self.found[0].terms and trend in (Trend.GROWS, Trend.VANISHES):
             detail = words.unequal(relation, trend, size, restored(self.ratio.scale))
         if verdict == Verdict.UNDECIDED:
@@ -89,7 +129,8 @@ class Comparison:
         if self.sides[1] != self.found[1].as_expr():
             steps, sizes = [*steps, *self.found[1].steps], [size, f"the claimed rate {self._size(self.found[1])}"]
         steps = [reworded(step, self.x) for step in steps]
-        argument = (*dict.fromkeys(steps), f"So {' and '.join(sizes)}, and the ratio {behaviour}.")
+        conclusion = f"{' and '.join(sizes)}, and the ratio {behaviour}."
+        argument = (*dict.fromkeys(steps), f"So {conclusion}" if steps else conclusion[0].upper() + conclusion[1:])
         return Finding(verdict, evidence, detail, slack=self._slack(), argument=argument)
 
     def _size(self, found: Asymptotics) -> str:
@@ -112,22 +153,6 @@ class Comparison:
             return False
         ladder = Ladder(self.x, sp.oo, 1e100, whole=False)
         return len(set(ladder.track(coefficient, 32, [ladder.size(10**100, k) for k in range(16)]).positive)) > 1
-
-    def _is_one(self, constant: Expr) -> tuple[Verdict, Evidence]:
-        """By an identity if one is known, and otherwise by values, for the parameters at several points."""
-        closed = not constant.has(sp.Sum, sp.Product, sp.Integral)
-        with suppress(Unsupported):
-            if closed and ((signs := self.facts.signs(constant - 1)) == {0} or 0 not in signs):
-                return Verdict.HOLDS if 0 in signs else Verdict.FAILS, self.evidence
-        points: list[Point] = self.facts.samples(constant.free_symbols, 6) if constant.free_symbols else [{}]
-        bits = _AGREEMENT + round(3.4 * Hazards.of(constant, self.x).figures)
-        with budget(2_000_000):
-            values = [accurate(constant, point, bits=bits) for point in points]
-        if not all(value.contains(1) for value in values):
-            return Verdict.FAILS, self.evidence if closed else Evidence.FORMAL
-        if values and all(value.rel_accuracy_bits() > bits - _AGREEMENT / 2 for value in values):
-            return Verdict.HOLDS, Evidence.FORMAL
-        raise Unsupported(f"the ratio tends to {constant}, which cannot be told from 1")
 
     def _slack(self) -> float | None:
         known = self.ratio and self.found[0].terms and self.ratio.scale.free_symbols <= {self.x}

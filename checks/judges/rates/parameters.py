@@ -7,8 +7,8 @@ import sympy as sp
 
 from bigtheta.checks.domain import describe
 from bigtheta.checks.forms import Rate
-from bigtheta.checks.judges.rates.leading import Comparison
-from bigtheta.checks.judges.rates.routes import at, by_both, for_a_while
+from bigtheta.checks.judges.rates.leading import Comparison, compared, for_a_while
+from bigtheta.checks.judges.rates.routes import at, by_both
 from bigtheta.checks.results import Finding, Verdict
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts, regimes
@@ -19,7 +19,7 @@ from bigtheta.symbolic.text.statement import written
 def decide(part: Rate, facts: Facts, free: set[Expr]) -> Finding:
     """One verdict if every regime that the facts allow has it; else the assumption that is missing."""
     with for_a_while():
-        outcomes = regimes(lambda narrower: Comparison(part, narrower), facts)
+        outcomes = regimes(lambda narrower: compared(part, narrower), facts)
     findings = [(conditions, _confirmed(outcome)) for conditions, outcome in outcomes]
     verdicts = {finding.verdict for _, finding in findings}
     if len(verdicts) == 1 and Verdict.UNDECIDED not in verdicts:

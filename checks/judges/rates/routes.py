@@ -1,6 +1,5 @@
 """One case of a rate: by leading terms that numbers confirm, or by the numbers alone."""
 
-from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
 import sympy as sp
@@ -8,20 +7,17 @@ import sympy as sp
 from bigtheta.checks.domain import Point
 from bigtheta.checks.forms import Rate
 from bigtheta.checks.judges.rates import figures, following
-from bigtheta.checks.judges.rates.leading import Comparison
-from bigtheta.checks.quantities import unfolded
+from bigtheta.checks.judges.rates.leading import compared, for_a_while
+from bigtheta.checks.judges.rates.unity import TooNear
+from bigtheta.checks.quantities import Quantity, unfolded
 from bigtheta.checks.results import Evidence, Finding, Verdict
-from bigtheta.symbolic.algebra.ratio import Unsupported
+from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.patience import patience
-
-_SECONDS = 5
-"""Of processor time for the leading terms, after which the numbers have their turn."""
 
 
 def at(part: Rate, point: Point) -> Rate:
     """The case at a point, with formulas in place of names, and with real sides."""
-    lhs, rate = unfolded(part.lhs, point), unfolded(part.rate, point)
+    lhs, rate = _unfolded(part.lhs, point), _unfolded(part.rate, point)
     if rate == 0:
         raise Unsupported("the claimed rate is 0 here, so there is no ratio to follow")
     if (lhs / rate).replace(lambda e: isinstance(e, sp.Abs | sp.re | sp.im), lambda _: sp.S.One).has(sp.I):
@@ -29,6 +25,11 @@ def at(part: Rate, point: Point) -> Rate:
             return replace(part, lhs=abs(lhs / rate - 1), relation="o", rate=1, derived=None)
         lhs, rate = abs(lhs), abs(rate)
     return replace(part, lhs=lhs, rate=rate, derived=None)
+
+
+def _unfolded(expr: Expr, point: Point) -> Expr:
+    """A plain formula keeps its sums, or both routes would rest on one closed form, which may fail at q = 1."""
+    return unfolded(expr, point) if expr.has(Quantity, sp.Derivative) else expr.xreplace(point)
 
 
 def by_numbers(part: Rate, point: Point) -> Finding:
@@ -44,17 +45,16 @@ def by_numbers(part: Rate, point: Point) -> Finding:
 def by_both(part: Rate, facts: Facts) -> Finding:
     """Leading terms that numbers confirm; else the numbers alone, unless the leading terms say otherwise."""
     comparison = None
-    with suppress(Unsupported):
+    try:
         with for_a_while():
-            comparison = Comparison(part, facts)
+            comparison = compared(part, facts)
         return replace(comparison.confirmed(), fits=figures.fits(part))
+    except Unsupported as reason:
+        if isinstance(reason, TooNear):  # following the ratio would take fewer digits still
+            raise
     finding = following.decide(part)
     if comparison and finding.verdict not in (comparison.finding.verdict, Verdict.UNDECIDED):
         raise Unsupported(
             f"the leading terms and the values for {finding.tested} disagree, so a crossover may lie beyond"
         )
     return finding
-
-
-def for_a_while() -> AbstractContextManager[None]:
-    return patience(_SECONDS, Unsupported(f"no leading term was found within {_SECONDS} s"))
