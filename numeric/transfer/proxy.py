@@ -27,6 +27,7 @@ from bigtheta.numeric.wishart.gauss import Rule
 from bigtheta.numeric.wishart.lanczos import NO_BLOCKS
 
 METHODS = ("auto", "simulation", "formula")
+DRAWS, MAX_DRAWS = 1000, 10**6
 AFFORDABLE = 6 * 10**6
 """The most work for a draw, coordinates × steps × (steps + 60), that "auto" simulates: a few milliseconds."""
 
@@ -56,7 +57,7 @@ class Proxy:
         *,
         confidence: Number = 0.9,
         method: str = "auto",
-        draws: Number = 1000,
+        draws: Number | None = None,
         seed: Number = 0,
     ) -> None:
         self.spectrum, self.T, self.seed = spectrum, whole("T", T, at_least=1, at_most=MAX_T), seed
@@ -66,7 +67,9 @@ class Proxy:
         if method not in METHODS:
             raise ValueError(f"method = {show(method)}: must be one of {', '.join(METHODS)}")
         self._asked = method
-        self.draws = whole("draws", draws, at_least=1, at_most=10**6)
+        self._least_draws = math.ceil(10 / (1 - self.confidence) - 1e-6)  # ten beyond the quantile
+        asked = max(DRAWS, self._least_draws) if draws is None else draws
+        self.draws = whole("draws", asked, at_least=1, at_most=MAX_DRAWS)
 
     def distance(self, n: Number) -> Answer:
         """The least D with P(|η_n,T − η_∞,T| ≤ D) ≥ confidence."""
@@ -114,7 +117,7 @@ class Proxy:
 
     def quantile(self, values: Array) -> Answer:
         """The `confidence` quantile of the draws, between order statistics that enclose it whatever their law."""
-        whole("draws", self.draws, at_least=math.ceil(10 / (1 - self.confidence) - 1e-6), at_most=10**6)
+        whole("draws", self.draws, at_least=self._least_draws, at_most=MAX_DRAWS)
         ordered = np.sort(values)
         low, high = binom.interval(0.95, self.draws, self.confidence)
         middle = math.ceil(self.confidence * self.draws) - 1

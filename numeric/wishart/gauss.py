@@ -9,6 +9,8 @@ from bigtheta.numeric.wishart.batches import Array, batches
 
 VECTOR_ERROR = 1e-12
 """A bound on the absolute error that LAPACK leaves in a component of a well-separated singular vector."""
+NODE_ERROR = 1e-13
+"""And one on the relative error of a node: LAPACK stops at a hundred rounding errors in a singular value."""
 LARGE, MAX_CONDITION = 60, 1e6
 """Divide and conquer is for matrices above this size, with singular values within this ratio."""
 
@@ -64,7 +66,8 @@ def _first_components(alpha: Array, beta: Array, nodes: Array, vectors: Array) -
 
     A weight w moves the best learning rate by w^(1/(2T−1)), so even 1e-40 counts. The ratio |v_j / v_{j+1}| is
     α_j β_j / |p_j|, where p_j is the j-th pivot of B Bᵀ − μ, and the product of these ratios up to the largest
-    component of v is stable. It is poor only in a tight cluster of nodes, where LAPACK's value is kept.
+    component of v is stable. Its relative error is that of the node over the gap to the next node, which in a tight
+    cluster is poor. So LAPACK's value is kept unless it lies outside that error.
     """
     peak, restored = vectors.argmax(axis=2), vectors.max(axis=2)
     rest = -nodes
@@ -73,5 +76,8 @@ def _first_components(alpha: Array, beta: Array, nodes: Array, vectors: Array) -
         pivot = a**2 + rest
         restored *= np.where(j < peak, a * b / np.abs(pivot), 1)
         rest = b**2 * (rest / pivot) - nodes
+    gaps = -np.diff(nodes, prepend=np.inf, append=-np.inf)
+    doubt = NODE_ERROR * restored * nodes / np.minimum(gaps[:, :-1], gaps[:, 1:])
     first = vectors[:, :, 0]
-    return np.where((first < 1e-3) & (np.abs(restored - first) < VECTOR_ERROR), restored, first)
+    change = np.abs(restored - first)
+    return np.where((first < 1e-3) & (change < VECTOR_ERROR) & ~(change < doubt), restored, first)

@@ -15,7 +15,7 @@ from bigtheta.experiments.spectrum_file import read_spectrum
 from bigtheta.experiments.sweep import contents
 from bigtheta.experiments.transfer.plotting import COLOURS, unchanged
 from bigtheta.numeric.transfer.power_law import PowerLaw
-from bigtheta.numeric.transfer.proxy import METHODS, Proxy
+from bigtheta.numeric.transfer.proxy import MAX_DRAWS, METHODS, Proxy
 from bigtheta.numeric.transfer.simulation import MAX_T
 from bigtheta.numeric.transfer.spectrum import Spectrum
 from bigtheta.numeric.wishart.batches import MAX_WIDTH
@@ -143,7 +143,13 @@ SPECTRUM = Experiment(
         Parameter(
             "method", readers.choice(*METHODS), "auto", "simulation, formula, or auto: simulation if affordable."
         ),
-        Parameter("draws", readers.count(1, 10**6), "1000", "Sketches a width.", full="10000"),
+        Parameter(
+            "draws",
+            readers.optional(readers.count(1, MAX_DRAWS)),
+            "none",
+            "Sketches a width; none for 1000, or what the confidence needs.",
+            full="10000",
+        ),
     ],
     cells=_cells,
     compute=_compute,

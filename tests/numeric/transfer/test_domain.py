@@ -3,6 +3,7 @@
 import math
 from fractions import Fraction
 
+import gmpy2
 import mpmath
 import numpy as np
 from hypothesis import assume, given, settings
@@ -145,3 +146,13 @@ def test_crowded_spectra(seed, spread, weight_spread, T):
     for method in (model.eta_opt, model.loss_opt, model.curvature):
         assert_precisions_agree(method, T, digits=15, more=10)
     assert_precisions_agree([model.bias_coefficient, model.sigma_eta][seed % 2], T, digits=12, more=3)
+
+
+def test_global_precisions_change_nothing():
+    def results():
+        models = PowerLaw("1.37", "2.9"), PowerLaw("1.37", "2.9").truncate(30)
+        return [(m.loss(1.3, 7, digits=30), m.edge_gap(10**40), m.sigma_eta(7, digits=14)) for m in models]
+
+    with mpmath.workdps(2), gmpy2.context(precision=4, round=gmpy2.RoundUp):
+        meddled = results()
+    assert meddled == results()

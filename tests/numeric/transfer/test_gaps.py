@@ -113,6 +113,7 @@ def power_law(alpha, beta, d):
         (([1, 0.5], [0, 1]), {"n": 10**6, "T": 50}, 1e-10),
         (([1, 0.5], [1, 1]), {"n": 10**6, "T": 200}, 1e-9),
         (([1, 1, 1, 0.25, 0.25], [1, 2, 0, 3, 0]), {"n": 10**8, "T": 20}, 1e-9),
+        (([1, 1, 1, 0.7, 0.5], [1e-13, 0, 0, 0.3, 1]), {"n": 10**12, "T": 10}, 1e-8),
         (([1, 1e-20, 1e-40], [1, 1e-30, 1e-30]), {"n": 50, "T": 10}, 1e-11),
         (([1, 1e-20], [1, 0]), {"n": 10**12, "T": 10}, 1e-8),
         (([1, 1e-20], [0, 1]), {"n": 50, "T": 3}, 1e-11),
@@ -123,6 +124,24 @@ def test_digits_of_one_draw(spectrum, options, tolerance):
     """The tolerance is the rounding of the nodes, 1e-16 T, beside a fluctuation of n^(−1/2)."""
     found = errors(*spectrum, **options)
     assert max(found.values()) < tolerance, found
+
+
+entries = st.one_of(
+    st.sampled_from([1, 0.5]), st.floats(-30, 0).map(lambda e: 10**e), st.floats(-15, -1).map(lambda e: 1 - 10**e)
+)
+
+
+@given(
+    st.lists(st.tuples(entries, entries | st.just(0)), min_size=1, max_size=20),
+    st.sampled_from([1, 2, 5, 1000, 10**12]),
+    st.sampled_from([1, 2, 3, 10, 20]),
+    st.integers(0, 999),
+)
+def test_digits_on_any_spectrum(modes, n, T, seed):
+    found = errors(*zip((0.7, 0.3), *modes, strict=True), n=n, T=T, seed=seed)
+    assert found["eta"] < 1e-13
+    assert found["loss_at"] < 1e-12 * T
+    assert max(found[name] for name in ("loss", "eta_shift", "c", "c_tilde")) < 1e-12 * T * math.sqrt(n), found
 
 
 def test_modes_that_hardly_move_cost_digits_only_in_the_gaps_of_the_loss():

@@ -63,3 +63,8 @@ def test_a_degenerate_target_has_no_formula_and_no_relative_excess():
         Proxy(spectrum, 2, method="formula").width(1e-6)
     with pytest.raises(ValueError, match="without %"):
         Proxy(spectrum, 2).width("1%")
+
+
+def test_the_default_draws_suffice_for_any_confidence():
+    low, high = Proxy(Spectrum([1, 0.5], [1, 1]), 2, confidence=0.999).distance(1000).interval
+    assert 0 < low < high < 1.3 * low
