@@ -1,5 +1,6 @@
 """No symbolic expansion is reported until numbers, which share no code with it, agree."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 
@@ -65,7 +66,7 @@ def _agreement(expr: Expr, found: Asymptotics, x: Expr, point: dict[Expr, Expr])
     expected = last.coefficient.xreplace(point) if last else None
     bound = (found.remainder / unit).xreplace(point)
     obstacle, disagreement = "no range is within reach", ""
-    for ladder in ladders(measured, x, sp.oo, far=False):
+    for ladder in _ladders(measured, x):
         try:
             if _agrees(ladder, measured, expected, bound):
                 return f"{restored(x)} up to {ladder.show(ladder.rungs[-1])}"
@@ -80,6 +81,13 @@ def _agreement(expr: Expr, found: Asymptotics, x: Expr, point: dict[Expr, Expr])
         if _agrees(far, measured, expected, bound):
             return f"{restored(x)} up to {far.show(far.rungs[-1])}"
     raise Disagreement(f"the values for {disagreement} do not confirm the expansion")
+
+
+def _ladders(measured: Expr, x: Expr) -> Iterator[Ladder]:
+    """A double integral is dear at any size, so it gets more work on one ladder."""
+    if any(len(node.limits) > 1 or node.function.has(sp.Integral) for node in measured.atoms(sp.Integral)):
+        yield Ladder(x, sp.oo, 1e12, whole=bool(x.is_integer), effort=8)
+    yield from ladders(measured, x, sp.oo, far=False)
 
 
 def _agrees(ladder: Ladder, measured: Expr, expected: Expr | None, bound: Expr) -> bool:

@@ -10,13 +10,13 @@ import sympy as sp
 from flint import acb, arb, ctx, fmpq
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits.terms import AGGREGATES
 
 Ball: TypeAlias = Any
 """A `flint.acb`."""
 
 _BITS = (64, 512, 8192)
 _OPAQUE_DIGITS = (12, 20)
-_AGGREGATES = (sp.Sum, sp.Product, sp.Integral)
 
 
 class ZetaDerivative(sp.Function):  # type: ignore[misc]
@@ -86,7 +86,7 @@ def ball(expr: Expr, point: Mapping[Expr, Ball]) -> Ball:
         return acb(_FUNCTIONS[expr.func](*(ball(arg, point) for arg in expr.args)))
     if expr.free_symbols:
         raise Unsupported(f"{expr} cannot be enclosed")
-    digits = _OPAQUE_DIGITS if expr.has(*_AGGREGATES) else (ctx.dps + 5, ctx.dps + 15)
+    digits = _OPAQUE_DIGITS if expr.has(*AGGREGATES) else (ctx.dps + 5, ctx.dps + 15)
     return _estimate(expr, *(min(d, 60 + 10 * i) for i, d in enumerate(digits)))
 
 
@@ -106,11 +106,13 @@ def _estimate(expr: Expr, low: int, high: int) -> Ball:
 
 def is_estimated(expr: Expr) -> bool:
     """Whether the sign or the size of `expr` may rest on a constant that no ball encloses."""
-    if isinstance(expr, _AGGREGATES):
+    if isinstance(expr, AGGREGATES):
         return not expr.function.is_positive
-    if not expr.args or (isinstance(expr, sp.exp) and isinstance(expr.args[0], _AGGREGATES)):
+    if not expr.args:
         return False
-    if expr.has(*_AGGREGATES) and not (expr.is_Mul or (expr.is_Pow and not expr.exp.has(*_AGGREGATES))):
+    if isinstance(expr, sp.exp) and expr.has(*AGGREGATES):  # a constant in the exponent is only a positive factor
+        return any(is_estimated(term) for term in sp.Add.make_args(expr.exp) if term.free_symbols)
+    if expr.has(*AGGREGATES) and not (expr.is_Mul or (expr.is_Pow and not expr.exp.has(*AGGREGATES))):
         return True
     return (not expr.free_symbols and expr.func not in _FUNCTIONS) or any(map(is_estimated, expr.args))
 
@@ -162,7 +164,7 @@ def number_sign(number: Expr) -> int:
         if bits == _BITS[0] and is_zero(number):
             return 0
     # The balls have shown that the number is tiny, so that these rewritings only have to confirm a zero.
-    if value.is_finite() and not number.has(*_AGGREGATES):
+    if value.is_finite() and not number.has(*AGGREGATES):
         rewritings = (sp.gammasimp, sp.sqrtdenest, lambda e: e.rewrite(sp.exp), sp.simplify)
         if any(is_zero(rewrite(number)) for rewrite in rewritings) or _is_algebraic_zero(number):
             return 0

@@ -11,7 +11,7 @@ from bigtheta.symbolic.limits.multiseries import Cancelled, Lead, Monomial
 from bigtheta.symbolic.limits.oscillation import oscillates
 from bigtheta.symbolic.limits.rewriting import Rewriter
 from bigtheta.symbolic.limits.series import Exhausted
-from bigtheta.symbolic.limits.terms import Asymptotics, Remainder, Term, UnknownSign
+from bigtheta.symbolic.limits.terms import AGGREGATES, Asymptotics, Remainder, Term, UnknownSign
 from bigtheta.symbolic.limits.tower import Tower
 
 _MAX_NOTES, _MAX_TIDIED_SIZE = 3, 150
@@ -74,7 +74,7 @@ def _bounds(tower: Tower, form: Expr) -> list[Monomial]:
 
 def _tidy(coefficient: Expr) -> Expr:
     """The shortest of a few ways to write a coefficient."""
-    if coefficient.is_Atom or coefficient.has(sp.Sum, sp.Integral, sp.Product):
+    if coefficient.is_Atom or coefficient.has(*AGGREGATES):
         return coefficient
     if sp.count_ops(coefficient) > _MAX_TIDIED_SIZE:
         return coefficient

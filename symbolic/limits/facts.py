@@ -116,8 +116,9 @@ class Facts:
         ends = sorted({root if root.is_Rational else sp.Rational(str(root.evalf(6))) for root in roots})
         between = [(a + (attempt + 1) * b) / (attempt + 2) for a, b in pairwise(ends)]
         beyond = [end + side * sp.Rational(attempt + 1, 2) for end in ends for side in (1, -1)]
+        values = [*simple, *between, *beyond]
         for margin in (sp.Rational(1, 5), 0):
-            for value in (*simple, *between, *beyond):
+            for value in map(sp.ceiling, values) if symbol.is_integer else values:
                 nearby = ([(e.xreplace({symbol: value + h}), s) for e, s in known] for h in {-margin, 0, margin})
                 if all(Reasoner(each).consistent for each in nearby):
                     return value

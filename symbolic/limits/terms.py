@@ -6,6 +6,8 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
+AGGREGATES = (sp.Sum, sp.Product, sp.Integral)
+
 
 @dataclass(frozen=True)
 class Term:

@@ -8,11 +8,11 @@ from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import leading_terms
 from bigtheta.symbolic.limits.terms import Remainder
 from bigtheta.symbolic.summation.convergence import summable
-from bigtheta.symbolic.summation.forms import waves_of
 from bigtheta.symbolic.summation.opaque import Sum
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.partial import accumulated, between
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
+from bigtheta.symbolic.summation.trigonometry import waves_of
 
 _k = sp.Dummy("k", positive=True)
 

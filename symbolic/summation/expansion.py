@@ -10,7 +10,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import leading_terms
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.limits.terms import Asymptotics, Divergent, Remainder, Term, UnknownSign
+from bigtheta.symbolic.limits.terms import AGGREGATES, Asymptotics, Divergent, Remainder, Term, UnknownSign
 from bigtheta.symbolic.summation.by_parts import trigonometric_sum
 from bigtheta.symbolic.summation.constants import value_of
 from bigtheta.symbolic.summation.convergence import require_convergence
@@ -26,7 +26,7 @@ from bigtheta.symbolic.summation.methods import (
     split_at_kink,
     tends_to_infinity,
 )
-from bigtheta.symbolic.summation.nesting import AGGREGATES, product_form, summed_inside, unnested, unpacked
+from bigtheta.symbolic.summation.nesting import product_form, summed_inside, unnested, unpacked
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.partial import between
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown

@@ -11,19 +11,12 @@ from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.terms import Remainder
 from bigtheta.symbolic.summation.charts import chart_of
 from bigtheta.symbolic.summation.expander import Oscillates
-from bigtheta.symbolic.summation.forms import (
-    elementary,
-    eventual_sign,
-    exponential,
-    harmonics,
-    kink,
-    real_part,
-    sign_change,
-)
+from bigtheta.symbolic.summation.forms import elementary, eventual_sign, exponential, kink, sign_change
 from bigtheta.symbolic.summation.orders import ONE, ZERO
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.regions import Regions
 from bigtheta.symbolic.summation.signs import Vanishes
+from bigtheta.symbolic.summation.trigonometry import harmonics, real_part
 
 MAX_WRITTEN = 40
 """Sums of up to this many terms are written out."""

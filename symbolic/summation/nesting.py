@@ -4,12 +4,11 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.limits.terms import UnknownSign
+from bigtheta.symbolic.limits.terms import AGGREGATES, UnknownSign
 from bigtheta.symbolic.summation.exact import gamma_form, geometric, power_sum
 from bigtheta.symbolic.summation.problem import Estimate, Problem, shown
 from bigtheta.symbolic.summation.signs import Span, u
 
-AGGREGATES = (sp.Sum, sp.Product, sp.Integral)
 _MAX_PEELED = 30
 
 

@@ -10,7 +10,7 @@ import sympy as sp
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
+from bigtheta.symbolic.limits.terms import AGGREGATES, Remainder, UnknownSign
 from bigtheta.symbolic.summation.constants import closed_form, partial_fractions, value_of
 from bigtheta.symbolic.summation.convergence import alternation, log_slope, primitive
 from bigtheta.symbolic.summation.mellin import finite_part, log_scale
@@ -135,7 +135,7 @@ def _constant(problem: Problem, exact: Expr | None, growing: Expr) -> Expr | Non
         return None
     if growing == 0:
         return value_of(replace(problem, high=sp.oo))
-    if problem.term.has(sp.Sum, sp.Product, sp.Integral):
+    if problem.term.has(*AGGREGATES):
         return None
     h = problem.term.subs(k, u)
     if problem.discrete and low.is_positive:

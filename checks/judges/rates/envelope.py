@@ -16,6 +16,8 @@ from bigtheta.symbolic.algebra.ratio import Expr
 _CLUSTER = 10
 _GENTLE = 0.7
 """A cluster that is narrower than this, in the logarithm, is taken to stay away from 0."""
+_NARROW = 2e-3
+"""A wider cluster could hide a drift like that of log(x)^0.1."""
 
 
 def course(ratio: Expr, ladder: Ladder, bits: int, hazards: Hazards) -> Course | None:
@@ -38,7 +40,9 @@ def course(ratio: Expr, ladder: Ladder, bits: int, hazards: Hazards) -> Course |
     if not (gentle or coarse):
         return Course(Trend.UNSETTLED)
     if gentle and _dying(widths, ladder) and np.all(np.abs(steps[-3:]) < 2 * widths[-4:-1]):
-        return Course(Trend.CONVERGES, limit=(band[0], 2 * band[1]))
+        return (
+            Course(Trend.CONVERGES, limit=(band[0], 2 * band[1])) if widths[-2] < _NARROW else Course(Trend.UNSETTLED)
+        )
     noise = min(0.25, float(widths[-3:].max()) / 2)
     lasting = widths[-2:].mean() >= 0.7 * widths[:2].mean() and (ladder.far or not hazards.nested_logs)
     if not ladder.short and lasting and np.ptp(high if noise > 1e-3 else high[-3:]) <= noise:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import sympy as sp
 
 from bigtheta.checks.evaluation import accurate, budget
+from bigtheta.checks.evaluation.stable import ACCUMULATIONS
 from bigtheta.checks.judges.rates.lattice import resonates, ripple_bits
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
 
@@ -14,7 +15,6 @@ _CIRCULAR = (sp.sin, sp.cos, sp.tan, sp.cot, sp.sec, sp.csc, sp.sinc)
 _AIRY = (sp.airyai, sp.airybi, sp.airyaiprime, sp.airybiprime)
 _WAVES = (*_CIRCULAR, *_AIRY, sp.besselj, sp.bessely, sp.Si, sp.Ci, sp.fresnels, sp.fresnelc)
 _GAMMAS = (sp.gamma, sp.factorial, sp.loggamma, sp.polygamma, sp.harmonic, sp.zeta, sp.binomial, sp.beta)
-_ACCUMULATIONS = (sp.Sum, sp.Product, sp.Integral)
 _JUMPS = (sp.floor, sp.ceiling, sp.frac, sp.sign)
 
 
@@ -50,7 +50,7 @@ class Hazards:
             phases=tuple(phases),
             continuous=not (x.is_integer or expr.has(*_JUMPS)),
             nested_logs=_log_depth(expr) > 1,
-            ripple_bits=max((ripple_bits(node, x) for node in expr.atoms(*_ACCUMULATIONS)), default=0),
+            ripple_bits=max((ripple_bits(node, x) for node in expr.atoms(*ACCUMULATIONS)), default=0),
         )
 
 
@@ -95,7 +95,7 @@ def _may_be_zero(constant: Expr) -> bool:
 
 
 def _outside(expr: Expr) -> Expr:
-    return expr.replace(lambda e: isinstance(e, _ACCUMULATIONS), lambda _: sp.Dummy())
+    return expr.replace(lambda e: isinstance(e, ACCUMULATIONS), lambda _: sp.Dummy())
 
 
 def _without_rounded_limits(node: Expr) -> Expr:

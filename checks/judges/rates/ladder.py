@@ -56,6 +56,8 @@ class Ladder:
     far: bool = False
     whole: bool = True
     """Whether the sizes are whole numbers."""
+    effort: int = 1
+    """How many times the usual work a value may take."""
 
     @property
     def short(self) -> bool:
@@ -83,7 +85,7 @@ class Ladder:
         """A formula's work is bounded; a named quantity states its own range."""
         if self.to != sp.oo:
             size = _inverse(size)
-        with nullcontext() if expr.has(Quantity) else budget(_WORK):
+        with nullcontext() if expr.has(Quantity) else budget(self.effort * _WORK):
             return accurate(expr, {self.variable: size}, bits=bits)
 
     def track(self, expr: Expr, bits: int, sizes: Sequence[Expr] = ()) -> Track:

@@ -24,8 +24,9 @@ from bigtheta.symbolic.patience import patience
 from bigtheta.symbolic.summation.expansion import asymptotics
 from bigtheta.symbolic.summation.problem import reciprocal, restored, reworded
 from bigtheta.symbolic.summation.waves import with_stand_ins
+from bigtheta.symbolic.text.statement import Relation
 
-_CONVERSE = {"O": "Omega", "Omega": "O", "Theta": "Theta", "~": "~"}
+_CONVERSE: dict[str, Relation] = {"O": "Omega", "Omega": "O", "Theta": "Theta", "~": "~"}
 _SECONDS = 5
 """Of processor time for the leading terms, after which the numbers have their turn."""
 

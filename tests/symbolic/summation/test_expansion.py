@@ -211,3 +211,24 @@ def test_a_log_periodic_weight_leaves_a_ripple_however_small():
     # The integral of u^(iω)/(1 + u²) is π/(2 cosh(πω/2)).
     expected = sp.pi / 2 * sp.sin(60 * sp.log(7)) / sp.cosh(30 * sp.pi)
     assert abs(((term.coefficient.subs(n, 7) - sp.pi / 2) / expected).evalf(20, maxn=500) - 1) < 1e-10
+
+
+@pytest.mark.parametrize(
+    ("text", "formal"),
+    [
+        ("Product(1 + 1/sqrt(k), (k, 1, n))", False),
+        ("Product(1 + (sin(1/k) - 1/k**2)/2 + cos(1/k)/k - 1/k, (k, 1, n))", True),  # positive only as far as balls go
+        ("n*besselj(0, 1)", False),
+        ("n*(LambertW(1) - 1/2)", True),  # two precisions that agree
+        ("Sum(1/(k + 1/2)**2, (k, 1, n))", False),
+        ("Sum(1/(k**2 - 30)**2, (k, 1, n))", True),  # nothing shows that the pole misses the integers
+    ],
+)
+def test_a_step_that_is_sampled_or_estimated_makes_it_formal(text, formal):
+    assert expanded(text)[1].formal is formal
+
+
+@pytest.mark.parametrize("text", ["Sum(1/(k - 1000)**2, (k, 1, n))", "Integral(1/(1 + n*(1 + cos(x))), (x, 0, 4))"])
+def test_a_zero_without_a_change_of_sign_is_found(text):
+    with pytest.raises(Unsupported):
+        expanded(text)

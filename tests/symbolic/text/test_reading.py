@@ -154,3 +154,16 @@ def test_any_text_gives_an_expression_or_a_value_error(text):
 )
 def test_precedence_is_pythons(text):
     assert sp.cancel(read_formula(text) - sp.sympify(text, {"x": x, "y": y})) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "guarded"),
+    [
+        ("Sum(Product(2, (j, k + 1, n)), (k, 1, n))", False),
+        ("Sum(k, (k, sqrt(n), n/2))", False),
+        ("Sum(Product(2, (j, k + 2, n)), (k, 1, n))", True),
+        ("Sum(k, (k, n, 5))", True),
+    ],
+)
+def test_a_range_that_may_run_backwards_ends_no_lower_than_empty(text, guarded):
+    assert read_comparison(f"{text} ~ 1 as n -> oo").expr.has(sp.Max) is guarded
