@@ -29,7 +29,7 @@ _DOUBLE_SUMS = ("bias_coefficient", "fluctuation_norm", "sigma_eta", "sigma_loss
 @click.option("--excess", metavar="X", help="The excess loss allowed: 0.002, or 1% of the least loss.")
 @click.option("--confidence", metavar="X", help="The share of sketches that an answer covers.  [default: 0.9]")
 @click.option("--method", metavar="X", help="simulation, formula, or auto: simulation if affordable.  [default: auto]")
-@click.option("--draws", metavar="N", help="Sketches a width.  [default: 1000]")
+@click.option("--draws", metavar="N", help="Sketches a width.  [default: 1000, or more above confidence 0.99]")
 @click.option("--seed", metavar="N", help="For the simulation.  [default: 0]")
 @click.option("--eta", metavar="X", help="The learning rate.")
 @click.option("--T", "T", metavar="N", help="Steps or tasks, from 1 to 1e100.")

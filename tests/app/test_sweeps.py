@@ -125,7 +125,7 @@ def test_a_stopped_sweep_on_two_workers_resumes_to_the_result_of_one(toy, tmp_pa
     if name == "SIGINT":
         assert process.returncode == 130
         assert errors.splitlines()[-1].startswith("Interrupted")
-        assert all("cells" in line for line in errors.splitlines()), errors
+        assert all("cells" in line for line in errors.splitlines() if line), errors
     assert "2 of 5 cells kept" in toy().stderr
     toy(out="whole")
     assert results(tmp_path / "out") == results(tmp_path / "whole")

@@ -101,7 +101,8 @@ def _draw(values: Values, rows: Sequence[Any], figure: "Figure") -> None:
         if drawn := [row for row in rows if row["quantity"] == quantity and row["method"] != "formula"]:
             n, y, low, high = (np.array([row[key] for row in drawn]) for key in ("n", "value", "low", "high"))
             label = f"{drawn[0]['method']}, 95% interval"
-            axes.errorbar(n, y, [y - low, high - y], fmt="o", ms=4, capsize=2, color=_SIMULATION, label=label)
+            errors = np.array([y - low, high - y])
+            axes.errorbar(n, y, errors, fmt="o", ms=4, capsize=2, color=_SIMULATION, label=label)
         axes.set(xscale="log", xlabel="proxy width $n$")
     eta, _, excess, width = (row["value"] for row in rows[:4])
     right.axhline(float(values["confidence"]), color="0.6", lw=0.8)
