@@ -112,6 +112,9 @@ def is_estimated(expr: Expr) -> bool:
         return False
     if isinstance(expr, sp.exp) and expr.has(*AGGREGATES):  # a constant in the exponent is only a positive factor
         return any(is_estimated(term) for term in sp.Add.make_args(expr.exp) if term.free_symbols)
+    if expr.is_Add and expr.has(*AGGREGATES):  # the same sums in every term are a common factor
+        shared = {term.as_independent(*AGGREGATES, as_Add=False)[1] for term in expr.args}
+        return len(shared) > 1 or any(map(is_estimated, expr.args))
     if expr.has(*AGGREGATES) and not (expr.is_Mul or (expr.is_Pow and not expr.exp.has(*AGGREGATES))):
         return True
     return (not expr.free_symbols and expr.func not in _FUNCTIONS) or any(map(is_estimated, expr.args))
