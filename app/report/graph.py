@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from scipy.optimize import isotonic_regression
+import scipy
 
 HEIGHT = 18
 """Of a box. All lengths are in pixels, for labels of 11 pixels."""
@@ -139,6 +139,8 @@ def _offsets(
             cells = sorted(columns[k], key=wanted.__getitem__)
             sizes = [rooms.get(cell, _LANE) for cell in cells]
             offsets = [end - size / 2 for end, size in zip(accumulate(sizes), sizes, strict=True)]
-            shifts = isotonic_regression([wanted[cell] - offset for cell, offset in zip(cells, offsets, strict=True)]).x
+            shifts = scipy.optimize.isotonic_regression(
+                [wanted[cell] - offset for cell, offset in zip(cells, offsets, strict=True)]
+            ).x
             y |= {cell: float(shift) + offset for cell, shift, offset in zip(cells, shifts, offsets, strict=True)}
     return y

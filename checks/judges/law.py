@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from scipy.special import ndtr
+import scipy
 
 from bigtheta.checks.domain import Domain, Point
 from bigtheta.checks.evaluation import accurate, sample
@@ -51,7 +51,7 @@ def judge(part: Law, domain: Domain, settings: Settings) -> Finding:
             spread = float(values.var(ddof=1))
             fits.append(Fit("variance", {}, variance, spread, INTERVAL * measurements[1].error * spread))
             if part.normal:
-                standard = (np.quantile(values, ndtr(_QUANTILES)) - mean) / math.sqrt(variance)
+                standard = (np.quantile(values, scipy.special.ndtr(_QUANTILES)) - mean) / math.sqrt(variance)
                 case = {symbol: point[symbol] for symbol in domain.cases[0]}
                 quantiles.append(Curve(as_text(case), tuple(_QUANTILES.tolist()), tuple(standard.round(4).tolist())))
         detail = ""
@@ -89,7 +89,7 @@ def _measurements(
         error = math.sqrt(float(np.var(z**2)) / draws)
         found.append(Measurement("variance", math.log(deviation**2 / variance), error, tolerance(VARIANCE, settings)))
     if normal:
-        distance = float(np.abs(ndtr(np.sort(z)) - (np.arange(draws) + 0.5) / draws).max()) + 0.5 / draws
+        distance = float(np.abs(scipy.special.ndtr(np.sort(z)) - (np.arange(draws) + 0.5) / draws).max()) + 0.5 / draws
         # Dvoretzky-Kiefer-Wolfowitz: the empirical law strays by 2.3/√draws with probability below 6e-5.
         found.append(Measurement("shape", distance, 2.3 / INTERVAL / math.sqrt(draws), tolerance(SHAPE, settings)))
     return found

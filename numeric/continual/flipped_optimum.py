@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from bigtheta.numeric.continual.arguments import Floats
 from bigtheta.numeric.continual.search import log_vertex
@@ -43,7 +43,7 @@ def growth(errors: Floats, lams: Floats, horizons: Sequence[int]) -> Growth:
         log_error=unbiased * resampled.std(axis=0),
         at_edge=[bool(lowest[0] or lowest[-1]) for lowest in _lowest(mean)],
         slope=float(np.polyfit(log_T, log_best, 1)[0]),
-        margin=float(stdtrit(runs - 1, 0.975) * unbiased * np.polyfit(log_T, resampled.T, 1)[0].std()),
+        margin=float(scipy.special.stdtrit(runs - 1, 0.975) * unbiased * np.polyfit(log_T, resampled.T, 1)[0].std()),
         theory=float(np.polyfit(log_T, log_T - np.log(log_T), 1)[0]),
     )
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+import scipy
 
 from bigtheta.numeric.continual.arguments import Floats
 from bigtheta.numeric.continual.tridiagonal import BLOCK, is_positive, reduction, solve_shifted
@@ -117,5 +117,5 @@ def _frames(rng: np.random.Generator, count: int, n: int, d: int) -> tuple[Float
     length = np.copysign(np.sqrt(np.vecdot(V, V)), first)
     V *= (1 / (first + length))[..., None]
     for vectors, tau in zip(V, 1 + first / length, strict=True):
-        vectors.T[:] = lapack.dorgqr(vectors.T, tau, lwork=BLOCK * n, overwrite_a=True)[0]
+        vectors.T[:] = scipy.linalg.lapack.dorgqr(vectors.T, tau, lwork=BLOCK * n, overwrite_a=True)[0]
     return V, -np.sign(length)

@@ -4,7 +4,7 @@ A batch is a `diagonal` at [matrix, row] and the entries `beside` it, in the sam
 """
 
 import numpy as np
-from scipy.linalg import lapack
+import scipy
 
 from bigtheta.numeric.continual.arguments import Floats
 
@@ -26,14 +26,14 @@ def reduction(matrices: Floats) -> tuple[Floats, Floats, Floats]:
     U = np.zeros_like(matrices)
     U[:, 0, 0] = 1
     for k, matrix in enumerate(matrices):
-        packed, diagonal[k], beside[k, :-1], tau, _ = lapack.dsytrd(matrix.T, lower=True, lwork=BLOCK * n)
-        U[k, 1:, 1:] = lapack.dorgqr(packed[1:, :-1], tau, lwork=BLOCK * n)[0]
+        packed, diagonal[k], beside[k, :-1], tau, _ = scipy.linalg.lapack.dsytrd(matrix.T, lower=True, lwork=BLOCK * n)
+        U[k, 1:, 1:] = scipy.linalg.lapack.dorgqr(packed[1:, :-1], tau, lwork=BLOCK * n)[0]
     return U, diagonal, beside
 
 
 def is_positive(diagonal: Floats, beside: Floats) -> bool:
     """Whether one matrix is positive definite."""
-    return not lapack.dpttrf(np.append(diagonal, 1), beside)[2]
+    return not scipy.linalg.lapack.dpttrf(np.append(diagonal, 1), beside)[2]
 
 
 def solve_shifted(diagonal: Floats, beside: Floats, shifts: Floats, x: Floats, spare: Floats) -> None:
@@ -45,7 +45,9 @@ def solve_shifted(diagonal: Floats, beside: Floats, shifts: Floats, x: Floats, s
     if matrices * count < MANY:
         # One long system, which the zeros beside the diagonal cut apart. A last row keeps it from being 1 × 1.
         pivots = np.append(diagonal[:, None] + shifts[:, None], 1)
-        solution = lapack.dptsv(pivots, beside.repeat(count, axis=0).ravel(), np.append(x.transpose(1, 2, 0), 0))[2]
+        solution = scipy.linalg.lapack.dptsv(
+            pivots, beside.repeat(count, axis=0).ravel(), np.append(x.transpose(1, 2, 0), 0)
+        )[2]
         x[:] = solution[:-1].reshape(matrices, count, rows).transpose(2, 0, 1)
         return
     spare[:] = beside.T[..., None]

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from bigtheta.numeric.fitting.points import Array, Points
 
@@ -47,8 +48,6 @@ class Curve:
 
     def profile_end(self, best: Array, index: int, step: float, rise: float) -> float:
         """How far one parameter can go in the direction of `step` before the least sum of squares gains `rise`."""
-        from scipy.optimize import brentq  # slow to import, and only a floor needs it
-
         least, inside, valley = self.squares(best), best, self._valley(best, index)
 
         def excess(value: float) -> tuple[float, Array]:
@@ -64,7 +63,9 @@ class Curve:
             if beyond > 0:
                 if excess(inside[index])[0] >= 0:
                     return float(inside[index])
-                return float(brentq(lambda v: excess(v)[0], inside[index], value, xtol=abs(step) * 2.0**k / 1000))
+                return float(
+                    scipy.optimize.brentq(lambda v: excess(v)[0], inside[index], value, xtol=abs(step) * 2.0**k / 1000)
+                )
             if value == lowest:
                 return lowest
             inside = found
@@ -94,8 +95,6 @@ class Curve:
 
     def _descend(self, start: Array, held: int | None = None) -> Array:
         """Levenberg-Marquardt on the square root of the floor, which keeps the floor from going negative."""
-        from scipy.optimize import leastsq
-
         free, root = np.arange(len(start)) != held, np.sqrt(self.weights)
         rooted = np.append(start[:-1], math.sqrt(max(start[-1], 1e-4) if free[-1] else start[-1]))
 
@@ -112,5 +111,5 @@ class Curve:
             return -jacobian[:, free]
 
         with np.errstate(all="ignore"):  # of the covariance, which we do not use
-            found = leastsq(misses, rooted[free], Dfun=slopes, full_output=True, maxfev=200)[0]
+            found = scipy.optimize.leastsq(misses, rooted[free], Dfun=slopes, full_output=True, maxfev=200)[0]
         return full(found)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 from bigtheta.numeric.fitting.curve import Curve
 from bigtheta.numeric.fitting.points import Array
@@ -54,7 +54,7 @@ class Fitted:
         if within is not None and spare:
             repeats, noise = points.count.sum() - size, size * rounding(points.log_y) ** 2
             ratio = (residuals @ residuals / spare) / (within.sum() / repeats + noise)
-            lack_of_fit = float(special.fdtrc(spare, repeats, ratio))
+            lack_of_fit = float(scipy.special.fdtrc(spare, repeats, ratio))
         starts = _runs(residuals, points.count)
         by_rows = within is not None and len(starts) == size and (lack_of_fit is None or lack_of_fit > _POOLING)
         squares = residuals**2 + (within if by_rows and within is not None else 0)
@@ -78,7 +78,7 @@ class Fitted:
 
     def half_width(self, index: int, level: float = 0.95) -> float:
         """Of the interval, if the curve is linear in its parameters."""
-        return float(special.stdtrit(self.freedom[index], (1 + level) / 2) * self.errors[index])
+        return float(scipy.special.stdtrit(self.freedom[index], (1 + level) / 2) * self.errors[index])
 
     def interval(self, index: int, level: float = 0.95) -> tuple[float, float]:
         """A floor bends the sum of squares, so then the ends come from its profile."""

@@ -1,8 +1,8 @@
 """Exponents of smooth values. Their residuals are all bias, so error bars come from the drift between windows."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy import special
 
 from bigtheta.numeric.fitting.points import Array
 
@@ -25,7 +25,7 @@ def extrapolated(log_x: Array, log_y: Array, *, log: bool) -> tuple[Array, Array
     design, columns = _design(log_x, log=log), 2 + log
     plain, refined = (_least_squares(part, log_y)[2] for part in (design[:, :columns], design))
     freedom = len(log_x) - design.shape[1]
-    if plain <= refined * max(_SMOOTH, 1 + 2 * special.fdtri(2, freedom, 1 - 1e-4) / freedom):
+    if plain <= refined * max(_SMOOTH, 1 + 2 * scipy.special.fdtri(2, freedom, 1 - 1e-4) / freedom):
         return None
     windows = [_least_squares(design[rows, : None if log else 2], log_y[rows]) for rows in _windows(log_x)]
     estimates, errors, _ = windows[-1]
@@ -57,5 +57,5 @@ def _least_squares(design: Array, values: Array) -> tuple[Array, Array, float]:
     coefficients += inverse @ (values - design @ coefficients)
     residual = float(np.sum((values - design @ coefficients) ** 2) + len(values) * rounding(values) ** 2)
     freedom = max(1, len(values) - design.shape[1])
-    spread = special.stdtrit(freedom, 0.975) * np.sqrt(residual / freedom)
+    spread = scipy.special.stdtrit(freedom, 0.975) * np.sqrt(residual / freedom)
     return coefficients, spread * np.linalg.norm(inverse, axis=1), residual

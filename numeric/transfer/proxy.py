@@ -11,8 +11,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
-from scipy.stats import binom
+import scipy
 
 from bigtheta.numeric.inputs import Number, real, show, whole
 from bigtheta.numeric.transfer import gaps
@@ -119,7 +118,7 @@ class Proxy:
         """The `confidence` quantile of the draws, between order statistics that enclose it whatever their law."""
         whole("draws", self.draws, at_least=self._least_draws, at_most=MAX_DRAWS)
         ordered = np.sort(values)
-        low, high = binom.interval(0.95, self.draws, self.confidence)
+        low, high = scipy.stats.binom.interval(0.95, self.draws, self.confidence)
         middle = math.ceil(self.confidence * self.draws) - 1
         return Answer(float(ordered[middle]), self.method, (float(ordered[int(low) - 1]), float(ordered[int(high)])))
 
@@ -148,7 +147,9 @@ class Proxy:
             if surplus(-35) > 0:
                 raise ValueError(f"excess = {allowed:g}: so small that it needs a width above {show(MAX_WIDTH)}")
             most = 0 if sign < 0 else 5
-            return sign * (eta * math.exp(brentq(surplus, -35, most, xtol=1e-7)) if surplus(most) > 0 else math.inf)
+            return sign * (
+                eta * math.exp(scipy.optimize.brentq(surplus, -35, most, xtol=1e-7)) if surplus(most) > 0 else math.inf
+            )
 
         return end(-1), end(1)
 

@@ -5,8 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from scipy.optimize import brentq
-from scipy.special import ndtr, ndtri
+import scipy
 
 from bigtheta.numeric.inputs import real
 from bigtheta.numeric.precision import Mpf
@@ -54,9 +53,9 @@ class ShiftLaw:
     def chance(self, n: float, low: float, high: float) -> float:
         """That the shift lies between `low` and `high`."""
         mean, deviation = self.mu / n, self.sigma / math.sqrt(n)
-        return float(ndtr((high - mean) / deviation) - ndtr((low - mean) / deviation))
+        return float(scipy.special.ndtr((high - mean) / deviation) - scipy.special.ndtr((low - mean) / deviation))
 
     def distance(self, n: float, confidence: float) -> float:
         """The distance that the shift stays within with this probability."""
-        most = 2 * (abs(self.mu) / n + self.sigma / math.sqrt(n) * float(ndtri((1 + confidence) / 2)))
-        return most * float(brentq(lambda x: self.chance(n, -x * most, x * most) - confidence, 0, 1))
+        most = 2 * (abs(self.mu) / n + self.sigma / math.sqrt(n) * float(scipy.special.ndtri((1 + confidence) / 2)))
+        return most * float(scipy.optimize.brentq(lambda x: self.chance(n, -x * most, x * most) - confidence, 0, 1))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 import numpy as np
-from scipy.special import logsumexp
+import scipy
 
 from bigtheta.numeric.inputs import Number, show, whole
 from bigtheta.numeric.transfer.draws import MAX_FLOATS, Draws, checked_rate
@@ -90,7 +90,7 @@ def _steps_to_converge(limit: Rule, eta: float, T: int) -> int:
     with np.errstate(divide="ignore", over="ignore"):
         log_weights = 2 * np.log(limit.amplitudes)
         log_terms = 2 * np.log(limit.nodes / limit.nodes.max()) + 2 * T * np.log(np.abs(1 - eta * limit.nodes))
-    smallness = max(0.0, float(logsumexp(log_weights) - logsumexp(log_weights + log_terms)))
+    smallness = max(0.0, float(scipy.special.logsumexp(log_weights) - scipy.special.logsumexp(log_weights + log_terms)))
     return math.ceil(min(T, math.sqrt(T * (smallness + 30 * math.log(10)))))
 
 

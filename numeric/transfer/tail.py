@@ -13,7 +13,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import eigh_tridiagonal
+import scipy
 
 from bigtheta.numeric.transfer.arithmetic import DOUBLE
 from bigtheta.numeric.transfer.rules import power_rule
@@ -103,5 +103,5 @@ def gauss_rule(x: Array, mass: Array, size: int) -> tuple[Array, Array]:
         current = current / norms[j]
         diagonal[j] = mass @ (x * current**2)
         previous, current = current, (x - diagonal[j]) * current - norms[j] * previous
-    nodes, vectors = eigh_tridiagonal(diagonal, norms[1:])
+    nodes, vectors = scipy.linalg.eigh_tridiagonal(diagonal, norms[1:])
     return np.asarray(nodes, dtype=float), (norms[0] * vectors[0]) ** 2

@@ -2,7 +2,6 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize.elementwise import find_root
 
 from bigtheta.numeric.wishart.batches import Array, batches
 from bigtheta.numeric.wishart.gauss import Rule
@@ -22,6 +21,8 @@ def best_rate(rule: Rule, T: int) -> Array:
 
 
 def _root(nodes: Array, amplitudes: Array, m: int) -> Array:
+    from scipy.optimize.elementwise import find_root  # scipy loads its other parts on first use, but not this one
+
     top = nodes.max(axis=1)
     mu = nodes / top[:, None]
     with np.errstate(divide="ignore", over="ignore"):

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 import gmpy2
 import numpy as np
-from scipy.special import bdtr
+import scipy
 
 from bigtheta.numeric.transfer.draws import Draws
 from bigtheta.numeric.transfer.power_law import PowerLaw
@@ -74,7 +74,7 @@ def mean_and_error(values: Array) -> tuple[float, float]:
 def median_and_interval(values: Array) -> tuple[float, float, float]:
     """The median, and two order statistics that enclose the true one with probability 95% or more, from 6 draws on."""
     ordered, size = np.sort(values), len(values)
-    k = max(0, int(np.count_nonzero(bdtr(np.arange(size // 2), size, 0.5) <= 0.025)) - 1)
+    k = max(0, int(np.count_nonzero(scipy.special.bdtr(np.arange(size // 2), size, 0.5) <= 0.025)) - 1)
     return float(np.median(ordered)), float(ordered[k]), float(ordered[-1 - k])
 
 

@@ -7,7 +7,7 @@ Linear Regression". They draw from another bit generator than the sampler, so eq
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import brentq
+import scipy
 
 from bigtheta.numeric.inputs import Number, real, whole
 from bigtheta.numeric.wishart.batches import Array, batches, checked_sampling
@@ -105,4 +105,4 @@ def _root_of_score(mu: Array, weights: Array, T: int) -> float:
     beyond = 2.0
     while score(beyond) > 0:
         beyond *= 2
-    return float(brentq(score, 0.5, beyond, xtol=1e-15) / top)
+    return float(scipy.optimize.brentq(score, 0.5, beyond, xtol=1e-15) / top)

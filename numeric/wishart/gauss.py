@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.linalg import lapack
+import scipy
 
 from bigtheta.numeric.wishart.batches import Array, batches
 
@@ -50,11 +50,11 @@ def _eigenpairs(alpha: Array, beta: Array) -> tuple[Array, Array]:
     matrices[:, j, j], matrices[:, j, j + 1] = alpha, beta
     for draw in range(draws):
         if k > LARGE:
-            _, singular[draw], _, failed = lapack.dgesvd(matrices[draw], compute_uv=0)
+            _, singular[draw], _, failed = scipy.linalg.lapack.dgesvd(matrices[draw], compute_uv=0)
             if not failed and singular[draw, 0] < MAX_CONDITION * singular[draw, -2]:
                 matrices[draw] = np.linalg.svd(matrices[draw]).Vh
                 continue
-        _, singular[draw], matrices[draw], failed = lapack.dgesvd(matrices[draw])
+        _, singular[draw], matrices[draw], failed = scipy.linalg.lapack.dgesvd(matrices[draw])
         if failed:
             raise np.linalg.LinAlgError("the singular values of a Lanczos matrix did not converge")
     return singular**2, matrices

@@ -1,7 +1,7 @@
 """The lazy sampler for Σ = I, where it needs no vectors."""
 
 import numpy as np
-from scipy.linalg import lapack
+import scipy
 
 from bigtheta.numeric.wishart.batches import Array
 
@@ -19,7 +19,7 @@ def nonzero_eigenvalues(n: int, d: int, rng: np.random.Generator) -> Array:
     if len(j) == 1:
         return diagonal
     beside = np.sqrt(alpha_squared[1:] * beta_squared[:-1])
-    values, _, _, failed = lapack.dpteqr(diagonal, beside, np.empty((0, 0)), compute_z=0)
+    values, _, _, failed = scipy.linalg.lapack.dpteqr(diagonal, beside, np.empty((0, 0)), compute_z=0)
     if failed:
         raise np.linalg.LinAlgError("the eigenvalues of a Lanczos matrix did not converge")
     return np.asarray(values)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from scipy.stats import binomtest
+import scipy
 
 from bigtheta.experiments import readers
 from bigtheta.experiments.record import Experiment, Parameter, Row, Values
@@ -55,7 +55,7 @@ def _compute(values: Values, cell: Row, seed: int) -> list[Row]:
     if proxy.method == "formula":
         return []
     draws = proxy.simulate(n)
-    distance, within = proxy.quantile(draws.b), binomtest(int((draws.c <= allowed).sum()), proxy.draws)
+    distance, within = proxy.quantile(draws.b), scipy.stats.binomtest(int((draws.c <= allowed).sum()), proxy.draws)
     return [
         _row("distance", distance.value, proxy.method, n, distance.interval),
         _row("share within excess", within.statistic, proxy.method, n, within.proportion_ci()),
