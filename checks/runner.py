@@ -1,7 +1,9 @@
 """Check claims in worker processes, so that one that crashes or hangs costs only its own verdict."""
 
 import os
+import threading
 import time
+from collections import deque
 from collections.abc import Generator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
@@ -70,9 +72,21 @@ def run(
         except (Stopped, ValueError) as stop:
             return _without_verdict(entry.claim, str(stop))
 
-    threads = ThreadPoolExecutor(jobs or cores)
+    # Neighbours share cached derivations and draws. So each worker has a stretch of its own, and then helps from the
+    # far end of the longest.
+    count, lock = min(jobs or cores, len(entries)), threading.Lock()
+    stretches = [deque(entries[k * len(entries) // count : (k + 1) * len(entries) // count]) for k in range(count)]
+    unclaimed, mine = iter(stretches), threading.local()
+
+    def the_next() -> Result:
+        with lock:
+            mine.stretch = mine.stretch if hasattr(mine, "stretch") else next(unclaimed)
+            entry = mine.stretch.popleft() if mine.stretch else max(stretches, key=len).pop()
+        return one(entry)
+
+    threads = ThreadPoolExecutor(count)
     try:
-        for future in as_completed([threads.submit(one, entry) for entry in entries]):
+        for future in as_completed([threads.submit(the_next) for _ in entries]):
             yield future.result()
     finally:
         workers.close()

@@ -6,6 +6,7 @@ script again, and cannot start from a pool's worker; this process imports only w
 
 import atexit
 import faulthandler
+import gc
 import os
 import pickle
 import subprocess
@@ -133,6 +134,7 @@ def close() -> None:
 
 def serve(memory: int | None) -> None:
     """The worker's side: answer calls from standard input until it closes."""
+    gc.set_threshold(50_000)  # sympy makes many objects, and few cycles
     if memory and sys.platform == "linux":
         import resource
 

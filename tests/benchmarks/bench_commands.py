@@ -31,7 +31,8 @@ def measurements(path, count):
 
 def claims(path, count):
     """Evenly spaced through the corpus, so that every topic is among them."""
-    lines = [line for file in sorted(CLAIMS.glob("*.txt")) for line in file.read_text("utf-8").splitlines()]
+    files = sorted(set(CLAIMS.glob("*.txt")) - {CLAIMS / "hard.txt"})
+    lines = [line for file in files for line in file.read_text("utf-8").splitlines()]
     lines = [line for line in lines if line and not line.startswith("#")]
     path.write_text("\n".join(lines[k * len(lines) // count] for k in range(count)), "utf-8")
     return path
