@@ -36,17 +36,17 @@ def power_sum(alpha: Mpq, u: Mpq, m: int, eta: Mpq, digits: float) -> Mpfr:
             log_beta = gmpy2.lngamma(p) + gmpy2.lngamma(m + 1) - gmpy2.lngamma(m + 1 + p)
             return gmpy2.exp(log_beta - p * gmpy2.log(rate) - m * gmpy2.log(unit)) / a
 
-        total, attempt = mpfr(0), int(0.8 * digits) + 4
+        total, attempt, stable = mpfr(0), int(0.8 * digits) + 4, eta <= 2
         for k in itertools.count(start):
             y = rate * eigenvalue(k)
-            f = weight(k) * ((one - y) / unit) ** power
+            f = weight(k) * (one - y if stable else (one - y) / unit) ** power
             if k >= attempt or k % 8 == 0:
-                allowed = tolerance * (total + f if eta <= 2 else 1)
+                allowed = tolerance * (total + f if stable else 1)
                 if weight(k) * (max(one, y - one) / unit) ** power * (one + k / (a * p)) <= allowed:
                     break
             if k >= attempt and is_smooth(k, y, 1.5):
                 integral = f * k / a * _integral(p, m, y, tolerance)
-                allowed += tolerance * integral if eta <= 2 else 0
+                allowed += tolerance * integral if stable else 0
                 correction = _correction(a, minus_u, m, y, k, allowed / abs(f), int(digits) + 16)
                 if correction is not None:
                     return total + integral + f * correction
