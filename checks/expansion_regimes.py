@@ -53,7 +53,7 @@ class Expander:
 
     def _confirmed(self, facts: Facts, deadline: float) -> tuple[Outcome, str]:
         if time.time() > deadline:
-            raise Unsupported("the time ran out before this regime")
+            raise Unsupported("no answer within the time limit; a longer one may give one")
         result = asymptotics(self.expr, self.x, facts, self.count)
         try:
             return result, confirmed(facts.reduced(self.expr), result, self.x, facts)

@@ -60,7 +60,13 @@ def test_the_time_limit_gives_undecided():
 
 @pytest.mark.parametrize(
     ("claim", "code"),
-    [("-harmonic(n) - besselj(0, n) ~ -log(n)", 0), ("n = o(n)", 1), ("n^a = O(n)", 3), ("n.real = O(n)", 2), ("9**9**9**9 ~ n", 2)],
+    [
+        ("-harmonic(n) - besselj(0, n) ~ -log(n)", 0),
+        ("n = o(n)", 1),
+        ("n^a = O(n)", 3),
+        ("n.real = O(n)", 2),
+        ("9**9**9**9 ~ n", 2),
+    ],
 )
 def test_exit_codes(cli, claim, code):
     run = cli("verify", f"{claim} as n -> oo", "--json")
