@@ -26,5 +26,4 @@ def lessons(lesson: str | None, port: int | None, browser: bool, copy: Path | No
     else:
         from bigtheta.lessons.server import serve
 
-        click.echo(f"Lesson {chosen[0].number}: {chosen[0].title}. Ctrl-C ends it.")
         serve(chosen[0], port=port, browser=browser)

@@ -6,6 +6,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+import click
+
 from bigtheta.lessons.catalogue import Lesson
 from bigtheta.numeric.extras import missing
 
@@ -24,6 +26,7 @@ def serve(lesson: Lesson, *, port: int | None, browser: bool) -> None:
             socket.create_server((_LOOPBACK, port)).close()
         except OSError as error:
             raise ValueError(f"port {port} is in use or not allowed; leave --port out to take a free one") from error
+    click.echo(f"Lesson {lesson.number}: {lesson.title}. Ctrl-C ends it.")
     with tempfile.TemporaryDirectory(prefix="bigtheta-") as folder:
         options = [
             "--host",
