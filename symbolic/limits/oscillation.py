@@ -1,6 +1,5 @@
 """What a bounded coefficient does for large x: whether it truly oscillates, and whether it keeps away from 0."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice, product
 from math import prod
@@ -20,24 +19,11 @@ from bigtheta.symbolic.limits.terms import Bounded
 _MAX_BOXES, _MAX_POINTS = 1500, 700
 
 
-@dataclass(frozen=True)
-class Spread:
-    away_from_zero: bool | None
-    """Whether liminf |c| > 0; None if that is not known."""
-    description: str
-
-
 class Side(NamedTuple):
     away: bool | None
+    """Whether liminf |c| > 0; None if that is not known."""
     sign: int | None = None
     """Given only for a coefficient that keeps away from 0, on one side."""
-
-
-def spread(coefficient: Expr, x: Expr, facts: Facts) -> Spread:
-    """How the oscillating coefficient of a term behaves."""
-    away = side(coefficient, x, facts).away
-    ending = {True: " and stays away from 0", False: " and comes arbitrarily near 0", None: ""}[away]
-    return Spread(away, f"{coefficient} oscillates for ever{ending}")
 
 
 @lru_cache(maxsize=1024)

@@ -48,7 +48,7 @@ def stand_ins(expr: Expr, x: Expr) -> dict[Expr, tuple[Expr, Expr]]:
 
 
 def with_stand_ins(expr: Expr, x: Expr) -> Expr:
-    """`expr` with a larger oscillation in place of each ripple, for `spread`."""
+    """`expr` with a larger oscillation in place of each ripple, for `side`."""
     return expr.xreplace({wave: size * cosine for wave, (size, cosine) in stand_ins(expr, x).items()})
 
 

@@ -8,6 +8,7 @@ import sympy as sp
 
 from bigtheta.symbolic.algebra.ratio import Expr
 from bigtheta.symbolic.patience import patience
+from bigtheta.symbolic.text.cancelled import refuse_divergent
 from bigtheta.symbolic.text.formula import SECONDS, build, operator_of
 from bigtheta.symbolic.text.ranges import never_backwards
 from bigtheta.symbolic.text.syntax import Node, Reader
@@ -121,6 +122,8 @@ def _in_the_limit(
         raise name.error(f"the variable {name.text} does not occur in the formula")
     relations = (_relation(node, symbols, variable, to) for node in conditions if node.text in _COMPARISONS)
     assumptions = tuple(dict.fromkeys(relation for relation in relations if relation != sp.true))
+    for tree, expr in zip(trees, exprs, strict=True):
+        refuse_divergent(tree, expr, symbols, variable, to, assumptions)
     with patience(SECONDS, name.error("the ranges in this formula take too long to compare")):
         exprs = [never_backwards(expr, variable, to, assumptions) for expr in exprs]
     return exprs, variable, to, assumptions

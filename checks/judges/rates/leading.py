@@ -16,9 +16,9 @@ from bigtheta.checks.judges.rates.ladder import Ladder
 from bigtheta.checks.judges.rates.unity import is_one
 from bigtheta.checks.results import Evidence, Finding, Verdict
 from bigtheta.symbolic.algebra.ratio import Expr, Unsupported
+from bigtheta.symbolic.limits import oscillation
 from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.facts import Facts
-from bigtheta.symbolic.limits.oscillation import spread
 from bigtheta.symbolic.limits.terms import Asymptotics, Term
 from bigtheta.symbolic.patience import patience
 from bigtheta.symbolic.summation.expansion import asymptotics
@@ -146,7 +146,7 @@ class Comparison:
 
     def _away_from_zero(self, coefficient: Expr) -> bool | None:
         coefficient = with_stand_ins(coefficient, self.x)
-        return spread(coefficient, self.x, self.facts).away_from_zero if coefficient.has(self.x) else True
+        return oscillation.side(coefficient, self.x, self.facts).away if coefficient.has(self.x) else True
 
     def _changes_sign(self, coefficient: Expr) -> bool:
         """Then a continuous ratio has zeros however far out, whatever its smaller terms are."""

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bigtheta.symbolic.algebra.ratio import Unsupported
 from bigtheta.symbolic.limits.expansion import growth, leading_terms
 from bigtheta.symbolic.limits.facts import Facts, regimes
-from bigtheta.symbolic.limits.oscillation import spread
+from bigtheta.symbolic.limits.oscillation import side
 from bigtheta.symbolic.limits.terms import Remainder, UnknownSign
 
 x = sp.Symbol("x", positive=True)
@@ -176,10 +176,10 @@ def test_refusals(text):
         ("a+sin(x); a>0", None),
     ],
 )
-def test_spread(text, away):
+def test_which_oscillations_keep_away_from_zero(text, away):
     (term,) = expand(text).terms
     facts = Facts(map(read, text.split(";")[1:]))
-    assert spread(term.coefficient, n if term.coefficient.has(n) else x, facts).away_from_zero is away
+    assert side(term.coefficient, n if term.coefficient.has(n) else x, facts).away is away
 
 
 def test_steps_name_the_series_and_the_cancellation():

@@ -61,6 +61,11 @@ def test_assumptions_chain_and_bounds_on_the_variable_drop_out():
     assert found.assumptions == (sp.Lt(1, x), x <= y, sp.Ne(beta, 2))
 
 
+def test_a_convergent_sum_may_cancel():
+    found = read_limit("t + Sum(1/(t + k^2), (k, 1, oo)) - Sum(1/(t + k^2), (k, 1, oo)) as t -> oo")
+    assert found.expr == found.variable
+
+
 def test_terms_before_the_bound_move_to_the_left():
     found = read_comparison("harmonic(n) = log(n) - 1 + O(1/n) as n -> oo")
     n = found.variable
@@ -85,6 +90,7 @@ def test_terms_before_the_bound_move_to_the_left():
         ("Sum(x, (x, 1, 2))", "already in use"),
         ("Sum(x, k, 1, 2)", "write Sum"),
         ("Sum(x, (k, 5, 1))", "runs backwards"),
+        ("x + Sum(1/k, (k, 1, oo)) - Sum(1/k, (k, 1, oo))", "position 5: this Sum diverges"),
         ("x + O(1)", "can only be the last term"),
         ("y", "x does not occur"),
         ("9**9**9**9", "position 5: this needs a number of more than"),
