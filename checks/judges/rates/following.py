@@ -25,7 +25,7 @@ _PLAIN_DIGITS = 3.1
 
 def decide(part: Rate) -> Finding:
     """Decide a rate in which only the variable is free."""
-    ratio = sp.Mul(part.lhs, 1 / part.rate, evaluate=False)
+    ratio = part.lhs if part.rate == 1 else sp.Mul(part.lhs, 1 / part.rate, evaluate=False)
     formula = sp.S.One if ratio.has(Quantity) else ratio
     hazards = Hazards.of(formula, part.variable)
     if hazard := unruly(formula, part.variable, part.to):
