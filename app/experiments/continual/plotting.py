@@ -47,7 +47,7 @@ def draw_losses(axes: "Axes", rows: Sequence[Row], k: int, label: str) -> None:
 
 def draw_measured(axes: "Axes", rows: Sequence[Row], x: str, **style: Any) -> None:
     lam, factor = column(rows, "lam_opt"), np.exp(column(rows, "log_error"))
-    bars = [lam - lam / factor, lam * factor - lam]
+    bars = np.array([lam - lam / factor, lam * factor - lam])
     axes.errorbar(column(rows, x), lam, bars, **{"fmt": "o", "capsize": 2, "markersize": 4, **style})
 
 

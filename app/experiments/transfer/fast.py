@@ -54,7 +54,7 @@ def _map(values: Values, rows: Sequence[Row], axes: "Axes") -> None:
 
 def _section(rows: Sequence[Row], axes: "Axes") -> None:
     n, T, median, low, high = (np.array(column(rows, name)) for name in ("n", "T", "median", "low", "high"))
-    axes.errorbar(T / np.sqrt(n), median, [median - low, high - median], ls="none", color="grey", lw=0.7)
+    axes.errorbar(T / np.sqrt(n), median, np.array([median - low, high - median]), ls="none", color="grey", lw=0.7)
     points = axes.scatter(T / np.sqrt(n), median, c=np.log10(T), s=16, cmap="viridis", zorder=3)
     axes.figure.colorbar(points, ax=axes, label=r"$\log_{10} T$")
     longest = column(rows, "ratio_of_means_theory", T=T.max())
