@@ -16,7 +16,7 @@ def assert_holds(claim: str, assume: str | Sequence[str] = (), *, timeout: float
 def assert_rate(function: Callable[[Any], Any], rate: str, *, upto: float = 1e6) -> Verification:
     """Pass only if a function has a rate, such as "Theta(n*log(n)) as n -> oo" or "~ x**2/2 as x -> 0".
 
-    It is called here, about twenty times, with whole numbers up to `upto`, or with floats down to 1/upto. Its values
+    It is called here, about a dozen times, with whole numbers up to `upto`, or with floats down to 1/upto. Its values
     must be free of noise; `fit_rate` is for those that are not.
     """
     __tracebackhide__ = True

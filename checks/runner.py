@@ -123,7 +123,7 @@ def _shown(part: Part, settings: Settings) -> Finding:
     finding = judge(part, settings)
     with suppress(Exception):  # what cannot be typeset is shown as text
         finding = replace(finding, latex=part.latex())
-    if settings.for_report and isinstance(part, Rate) and not finding.ratios:
+    if settings.for_report and isinstance(part, Rate):
         finding = replace(finding, ratios=ratio_curves(part, finding, settings))
     return finding
 

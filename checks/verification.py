@@ -56,7 +56,7 @@ class Verification:
 
     @classmethod
     def of(cls, result: Result, kind: str = "") -> "Verification":
-        (part,) = result.parts or [Finding(result.verdict, None, result.detail)]
+        (part,) = result.parts
         reading = f"{part.statement}, where {kind}" if kind else part.statement
         return cls(result.title, reading, part.verdict, part.evidence, part.detail, part.argument, part.tested, result)
 

@@ -69,8 +69,8 @@ class Comparison:
             self.sides, self.subject = [self.sides[0] / self.sides[1], sp.S.One], "the ratio"
             right = asymptotics(sp.S.One, x, facts)
         self.found = left, _ = asymptotics(self.sides[0], x, facts), right
-        self.lead, rate = left.terms[0] if left.terms else Term(sp.S.One, left.remainder), right.terms[0]
-        self.quotient = self.lead.coefficient * self.lead.scale / (rate.coefficient * rate.scale)
+        lead, rate = left.terms[0] if left.terms else Term(sp.S.One, left.remainder), right.terms[0]
+        self.quotient = lead.coefficient * lead.scale / (rate.coefficient * rate.scale)
         ratio = leading_terms(with_stand_ins(self.quotient, x), x, facts)
         self.ratio = ratio.terms[0] if ratio.terms else None
         self.evidence = Evidence.FORMAL if left.formal or right.formal or ratio.formal else Evidence.EXACT
@@ -82,10 +82,11 @@ class Comparison:
         """Raises Unsupported unless numbers agree with both expansions, and with the course of their ratio."""
         pairs = zip(self.sides, self.found, strict=True)
         ranges = [self._range(side, found) for side, found in pairs if side != found.as_expr()]
+        checked = f", cross-checked in numbers for {ranges[0]}" if ranges else ""
         if self.ratio and (pace := growth(self.ratio.scale, self.x, self.facts)):
             confirm_growth(self.ratio.scale, pace, self.x, self.facts)
-        checked = f" for {ranges[0]}" if ranges else ""
-        return replace(self.finding, tested=f"the limit itself, cross-checked in numbers{checked}")
+            checked = checked or ", cross-checked in numbers"
+        return replace(self.finding, tested=f"the limit itself{checked}")
 
     def _range(self, side: Expr, found: Asymptotics) -> str:
         """A second term that is still large at the farthest values, as 6 is beside log log log n, is taken out too."""

@@ -191,3 +191,9 @@ def test_a_wrong_expansion_is_not_confirmed(monkeypatch, error):
 
     monkeypatch.setattr(leading, "asymptotics", wrong)
     assert judge(Rate(sp.gamma(x + R(1, 2)) / sp.gamma(x), "~", sqrt(x) * error, x)).verdict == "undecided"
+
+
+def test_a_cross_check_is_named_only_where_numbers_were_used():
+    assert judge(Rate(2 * x, "Theta", x, x)).tested == "the limit itself"
+    assert "cross-checked" in judge(Rate(x, "o", x**2, x)).tested
+    assert "up to 1e100" in judge(Rate(x + 1, "~", x, x)).tested
